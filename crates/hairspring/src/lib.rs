@@ -9,6 +9,7 @@ extern crate std;
 mod backend;
 mod error;
 mod expand;
+mod ggm;
 
 pub use backend::Backend;
 pub use error::{Argument, Error};

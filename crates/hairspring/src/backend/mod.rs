@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod cpu;
+pub(crate) mod ggm;
 
 pub use cpu::Backend;
 pub(crate) use cpu::Cpu;
