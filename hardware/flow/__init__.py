@@ -1,0 +1,1 @@
+"""Building, simulating, synthesising and measuring the SPRING cores."""
