@@ -1,0 +1,119 @@
+//! SPRING-RS's rounding and rejection for `P = 16` and `D = 16`, on a wide batch.
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+
+use super::transform::Work;
+use super::wide::Chore;
+use crate::backend::declassify;
+use crate::backend::lanes::{Lanes, transpose};
+use crate::backend::macros::unroll;
+
+/// The size of [`Runs`], in vectors.
+pub(super) const RUNS_LEN: usize = 36;
+/// A 16-byte store at any offset that fits a byte stays inside this, so it needs no check.
+pub(super) const WINDOW: usize = 255 + 16;
+
+/// A batch's output before the rejected runs are dropped. A run is 8 bytes, and a block has four
+/// pairs of them.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub(super) struct Runs<V> {
+    /// `pairs[p][l]`, group `g`: pair `p` of block `8 g + l`, with its accepted runs first.
+    pairs: [[V; 8]; 4],
+    /// `ends[p]`, word `b`: how many bytes block `b` keeps, up to the end of pair `p`.
+    ends: [V; 4],
+}
+
+// SAFETY: it is `repr(C)` and holds only `V`s, so it has no padding and no invalid value.
+unsafe impl<V: Pod> Pod for Runs<V> {}
+
+impl<V: Lanes> Runs<V> {
+    /// Rounds a transformed batch, and returns its empty blocks as a bit mask.
+    #[inline(always)]
+    pub(super) fn round(&mut self, work: &Work<V>) -> u64 {
+        const { assert!(size_of::<Self>() == RUNS_LEN * V::BYTES) };
+        let mut end = V::zeroed();
+        for p in 0..4 {
+            let (mut words, mut accepted) = ([V::zeroed(); 8], [V::zeroed(); 2]);
+            unroll!(run in [0, 1] {
+                let mut zeros = V::splat(0xffff);
+                unroll!(w in [0, 1, 2, 3] {
+                    let j = 32 * p + 16 * run + 4 * w;
+                    let even = V::zip_high_bytes(work, j, j + 2);
+                    let odd = V::zip_high_bytes(work, j + 1, j + 3);
+                    zeros = zeros.merge_zeros(even.merge_zeros(odd));
+                    let (even, odd) = (V::zeroed().sub_bytes(even), V::zeroed().sub_bytes(odd));
+                    words[4 * run + w] = V::splat(0xf0f0).select(even, odd >> 4);
+                });
+                accepted[run] = zeros.zero_bytes().zero_words();
+            });
+            declassify::rejections(&mut accepted);
+            unroll!(w in [0, 1, 2, 3] {
+                words[w] = accepted[0].select(words[w], words[w + 4]);
+            });
+            self.pairs[p] = transpose(words);
+            // An accepted run's mask is -1.
+            end = end - ((accepted[0] + accepted[1]) << 3);
+            self.ends[p] = end;
+        }
+        let empty = end.zero_words().top_bits();
+        if empty == 0 { 0 } else { even_bits(empty) }
+    }
+}
+
+/// Bits 0, 2, 4, … of `bits`, side by side. A random block is empty once in 2^32.
+#[cold]
+fn even_bits(bits: u64) -> u64 {
+    (0..32).map(|i| (bits >> (2 * i) & 1) << i).sum()
+}
+
+/// Copies out the accepted runs of a step. Addresses depend on where the rejections fell.
+pub(super) struct Compactor<'a, V> {
+    runs: &'a [Runs<V>; 2],
+    out: &'a mut [u8],
+    written: usize,
+}
+
+impl<'a, V: Lanes> Compactor<'a, V> {
+    #[inline(always)]
+    pub(super) fn new(runs: &'a [Runs<V>; 2], out: &'a mut [u8]) -> Self {
+        Self {
+            runs,
+            out,
+            written: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn written(&self) -> usize {
+        self.written
+    }
+
+    #[inline(always)]
+    fn append(&mut self, batch: usize, block: usize) {
+        let pairs: &[[u8; 16]] = cast_slice(&self.runs[batch].pairs);
+        let ends: &[u8] = cast_slice(&self.runs[batch].ends);
+        let window = &mut self.out[self.written..self.written + WINDOW];
+        let mut start = 0;
+        unroll!(p in [0, 1, 2, 3] {
+            let pair = &pairs[(8 * p + block % 8) * V::GROUPS + block / 8];
+            window[start..start + 16].copy_from_slice(pair);
+            start = usize::from(ends[p * V::BYTES + 2 * block]);
+        });
+        self.written += start;
+    }
+}
+
+impl<V: Lanes> Chore for Compactor<'_, V> {
+    #[inline(always)]
+    fn advance(&mut self, batch: usize, part: usize) {
+        // A batch has 8, 16 or 32 blocks for the 16 parts.
+        if V::GROUPS > 1 {
+            for n in 0..V::GROUPS / 2 {
+                self.append(batch, part * (V::GROUPS / 2) + n);
+            }
+        } else if part.is_multiple_of(2) {
+            self.append(batch, part / 2);
+        }
+    }
+}
