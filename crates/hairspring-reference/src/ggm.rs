@@ -67,6 +67,8 @@ impl Parameters {
 /// A GGM PRF under one matrix and one expanded key.
 pub struct Ggm {
     parameters: Parameters,
+    /// Each polynomial `a` is stored as `-a` and then `a`. Since `X^d = -1`, the `d` coefficients
+    /// from place `d - k` on are those of `X^k · a`.
     matrix: Vec<Vec<u16>>,
     root: Vec<u16>,
 }
@@ -76,7 +78,14 @@ impl Ggm {
     pub fn new(parameters: Parameters, seed: &[u8], expanded: &[u8]) -> Self {
         assert_eq!(seed.len(), 32);
         assert_eq!(expanded.len(), parameters.expanded_key_len());
-        let rows = (0..parameters.m).map(|i| parameters.matrix_row(seed, i));
+        let rows = (0..parameters.m).map(|i| {
+            let mut stored = Vec::new();
+            for a in parameters.matrix_row(seed, i).chunks(parameters.d) {
+                stored.extend(a.iter().map(|a_k| a_k.wrapping_neg()));
+                stored.extend(a);
+            }
+            stored
+        });
         Self {
             parameters,
             matrix: rows.collect(),
@@ -84,24 +93,32 @@ impl Ggm {
         }
     }
 
-    /// `row(i, s)`.
-    fn row(&self, i: usize, s: &[u16]) -> impl Iterator<Item = bool> {
-        let Parameters { d, beta, .. } = self.parameters;
-        let mut sum = vec![0u16; 2 * d];
-        for (a, s) in self.matrix[i].chunks(d).zip(s.chunks(d)) {
-            for (shift, &s) in s.iter().enumerate() {
-                for (sum, &a) in sum[shift..].iter_mut().zip(a) {
-                    *sum = sum.wrapping_add(a.wrapping_mul(s));
+    /// The coefficients of `Σ_j A[i][j]·s[j]`.
+    fn inner_product(&self, i: usize, s: &[u16]) -> Vec<u16> {
+        let d = self.parameters.d;
+        if d == 1 {
+            // The same sum, without the loops that would each run once.
+            let terms = self.matrix[i].chunks_exact(2).zip(s);
+            return vec![terms.fold(0, |sum, (a, &s)| a[1].wrapping_mul(s).wrapping_add(sum))];
+        }
+        let mut sum = vec![0u16; d];
+        for (a, s) in self.matrix[i].chunks(2 * d).zip(s.chunks(d)) {
+            for (k, &s_k) in s.iter().enumerate() {
+                for (sum, &a) in sum.iter_mut().zip(&a[d - k..]) {
+                    *sum = sum.wrapping_add(a.wrapping_mul(s_k));
                 }
             }
         }
-        // X^d = -1.
-        let coefficients = (0..d).map(move |j| sum[j].wrapping_sub(sum[j + d]));
-        coefficients.flat_map(move |c| bits::of_integer((c >> beta).into(), 16 - beta))
+        sum
     }
 
+    /// `row(i, s)` for each `i`, joined.
     fn rows(&self, rows: std::ops::Range<usize>, s: &[u16]) -> Vec<bool> {
-        rows.flat_map(|i| self.row(i, s)).collect()
+        let beta = self.parameters.beta;
+        let top_bits = |c: u16| bits::of_integer((c >> beta).into(), 16 - beta);
+        rows.flat_map(|i| self.inner_product(i, s))
+            .flat_map(top_bits)
+            .collect()
     }
 
     /// The output at `x`.

@@ -60,7 +60,12 @@ pub fn rq_multiply(a: &Rq, b: &Rq) -> Rq {
 
 /// The product in `R2`, where multiplying by `X` is a rotation.
 pub fn r2_multiply(a: u128, b: u128) -> u128 {
-    (0..128).fold(0, |sum, j| sum ^ (a.rotate_left(j) * (b >> j & 1)))
+    let (mut product, mut a, mut b) = (0, a, b);
+    while b != 0 {
+        product ^= if b & 1 == 1 { a } else { 0 };
+        (a, b) = (a.rotate_left(1), b >> 1);
+    }
+    product
 }
 
 fn r2_powers(base: u128) -> Vec<u128> {
