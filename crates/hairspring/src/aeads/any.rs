@@ -1,6 +1,6 @@
 //! An AEAD chosen by name.
 
-use alloc::sync::Arc;
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
@@ -8,7 +8,8 @@ use core::fmt;
 use inout::InOutBuf;
 use zeroize::ZeroizeOnDrop;
 
-use super::carter_wegman::{CachedGgm, CarterWegman, RS_VARIANT};
+use super::cache::{GgmCipher, SpringCipher};
+use super::carter_wegman::{CarterWegman, RS_VARIANT};
 use super::{Mode, Nonce, Scheme, lae1, lae2, lae3};
 use crate::algorithm::Family;
 use crate::backend::Cpu;
@@ -29,13 +30,13 @@ use crate::{Algorithm, Argument, Error, TAG_LEN, ggm};
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// A clone is cheap. `lae-mlwr` remembers the part of its work that the next nonce is likely to
-/// share, for one caller at a time, so give each thread a clone.
+/// A key keeps working memory from one message to the next, for one caller at a time. Threads may
+/// share a key, but are faster with a clone each, which is cheap.
 pub struct AnyAead {
     algorithm: Algorithm,
     scheme: Scheme,
     tag_len: usize,
-    mode: Arc<dyn Mode>,
+    mode: Box<dyn Mode>,
 }
 
 impl AnyAead {
@@ -67,19 +68,19 @@ impl AnyAead {
             });
         }
         let cpu = Cpu::active();
-        let mode: Arc<dyn Mode> = match scheme {
-            Scheme::Lae1 => Arc::new(lae1::Lae1::new(cpu, expanded)),
-            Scheme::Lae2 => Arc::new(lae2::Lae2::new(cpu, expanded)),
-            Scheme::Lae3 => Arc::new(lae3::Lae3::new(cpu, expanded)),
+        let mode: Box<dyn Mode> = match scheme {
+            Scheme::Lae1 => Box::new(lae1::Lae1::new(cpu, expanded)),
+            Scheme::Lae2 => Box::new(lae2::Lae2::new(cpu, expanded)),
+            Scheme::Lae3 => Box::new(lae3::Lae3::new(cpu, expanded)),
             Scheme::LaeRs => {
-                let cipher = StreamKey::new(cpu, RS_VARIANT, expanded);
-                Arc::new(CarterWegman { cpu, cipher })
+                let cipher = SpringCipher::new(StreamKey::new(cpu, RS_VARIANT, expanded));
+                Box::new(CarterWegman { cpu, cipher })
             }
             Scheme::LaeMlwr => {
                 let key = ggm::Key::new(ggm::Parameters::MLWR, &crate::DEFAULT_SEED, expanded);
-                Arc::new(CarterWegman {
+                Box::new(CarterWegman {
                     cpu,
-                    cipher: CachedGgm::new(key),
+                    cipher: GgmCipher::new(key),
                 })
             }
         };
@@ -172,7 +173,7 @@ impl AnyAead {
 
 impl Clone for AnyAead {
     fn clone(&self) -> Self {
-        let mode = self.mode.fork().unwrap_or_else(|| self.mode.clone());
+        let mode = self.mode.fork();
         Self { mode, ..*self }
     }
 }

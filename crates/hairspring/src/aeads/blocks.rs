@@ -3,7 +3,7 @@
 //! A block sits in the top 127 bits of a `u128`, as SPRING-CRT's output does. That is also the
 //! form `X ‖ 0` in which the schemes give it to SPRING as an input.
 
-use core::array::from_fn;
+use core::convert::identity;
 
 use super::Nonce;
 
@@ -45,9 +45,9 @@ pub(super) fn with_nonce(nonce: &Nonce, suffix: u32) -> u128 {
     u128::from_be_bytes(bytes) | u128::from(suffix) << 1
 }
 
-/// The blocks of up to `GROUP_LEN` bytes, padded with zeros.
-#[inline]
-pub(super) fn unpack_group(bytes: &[u8]) -> [u128; 8] {
+/// Writes the blocks of up to `GROUP_LEN` bytes, padded with zeros, to `out` in the given form.
+#[inline(always)]
+pub(super) fn unpack_group<T>(bytes: &[u8], out: &mut [T; 8], form: impl Fn(u128) -> T) {
     let mut padded;
     let bytes: &[u8; GROUP_LEN] = match bytes.try_into() {
         Ok(whole) => whole,
@@ -57,18 +57,14 @@ pub(super) fn unpack_group(bytes: &[u8]) -> [u128; 8] {
             &padded
         }
     };
-    let word = |at: usize| u128::from_be_bytes(from_fn(|i| bytes[at + i]));
-    // Block `l` starts `l` bits before byte `16 l`.
-    let mut blocks = [word(0) & !1; 8];
-    for (l, block) in blocks.iter_mut().enumerate().skip(1) {
-        let rest = if l < 7 {
-            word(16 * l) >> l
-        } else {
-            word(111) << 8 >> 7
-        };
-        *block = (u128::from(bytes[16 * l - 1]) << (128 - l) | rest) & !1;
+    let word = |at: usize| u64::from_be_bytes(bytemuck::pod_read_unaligned(&bytes[at..at + 8]));
+    out[0] = form((u128::from(word(0)) << 64 | u128::from(word(8))) & !1);
+    // Block `l` starts `l` bits before byte `16 l`. The bit after the last block is cleared, so
+    // any byte may stand in for the one that it would come from.
+    for (l, out) in out.iter_mut().enumerate().skip(1) {
+        let half = |at: usize| word(at - 1) << (8 - l) | u64::from(bytes[(at + 7).min(126)]) >> l;
+        *out = form((u128::from(half(16 * l)) << 64 | u128::from(half(16 * l + 8))) & !1);
     }
-    blocks
 }
 
 /// Writes the first bytes of eight blocks to `out`, which is at most `GROUP_LEN` long.
@@ -83,8 +79,10 @@ pub(super) fn pack_group(blocks: &[u128; 8], out: &mut [u8]) {
 
 /// Each block of `bytes`, the last padded with zeros.
 pub(super) fn iter(bytes: &[u8]) -> impl Iterator<Item = u128> {
-    bytes
-        .chunks(GROUP_LEN)
-        .flat_map(unpack_group)
-        .take(count(bytes.len()))
+    let groups = bytes.chunks(GROUP_LEN).flat_map(|bytes| {
+        let mut group = [0; 8];
+        unpack_group(bytes, &mut group, identity);
+        group
+    });
+    groups.take(count(bytes.len()))
 }

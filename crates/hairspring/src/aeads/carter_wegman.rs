@@ -1,16 +1,14 @@
 //! `lae-rs` and `lae-mlwr`: a keystream, and POLYVAL under a key that is new for each nonce.
 
 use alloc::boxed::Box;
-use alloc::sync::Arc;
 
-use spin::mutex::SpinMutex;
-
+use super::cache::{Cipher, read};
 use super::hash::{HashKey, padded};
 use super::{Buffer, Mode, Nonce, verify};
-use crate::backend::{Block, Cpu};
+use crate::backend::Cpu;
 use crate::secret::Secret;
-use crate::spring::{self, Rounding, Sink, StreamKey, Variant};
-use crate::{Error, TAG_LEN, ggm};
+use crate::spring::{Rounding, Variant};
+use crate::{Error, TAG_LEN};
 
 pub(super) const RS_VARIANT: Variant = Variant {
     input_bits: 128,
@@ -20,70 +18,20 @@ pub(super) const RS_VARIANT: Variant = Variant {
 /// The keystream's first bytes are the hash key and the tag's mask.
 const PREFIX_LEN: usize = 32;
 
-/// XORs the next bytes of one message's keystream into a buffer.
-type Apply<'a> = &'a mut dyn FnMut(Buffer<'_, '_>) -> Result<(), Error>;
-
-/// A family of keystreams, one for each nonce.
-pub(super) trait Cipher: Send + Sync + Sized {
-    /// Calls `work` with the keystream for `nonce`, of which it will use `len` bytes.
-    fn with_keystream<T>(&self, nonce: &Nonce, len: usize, work: impl FnOnce(Apply<'_>) -> T) -> T;
-
-    /// A copy with a cache of its own, if there is a cache.
-    fn fork(&self) -> Option<Self> {
-        None
-    }
-}
-
-impl Cipher for StreamKey {
-    fn with_keystream<T>(&self, nonce: &Nonce, len: usize, work: impl FnOnce(Apply<'_>) -> T) -> T {
-        let mut stream = spring::Stream::for_message(self, nonce, len);
-        work(&mut |buffer| stream.read(self, Sink::Xor(buffer)))
-    }
-}
-
-/// A GGM key that remembers its last path through the tree, of which the next nonce is likely to
-/// share most.
-pub(super) struct CachedGgm {
-    key: ggm::Key,
-    /// Only ever tried, so nobody spins: a thread that finds it taken starts from the root.
-    last: SpinMutex<Option<Box<ggm::Stream>>>,
-}
-
-impl CachedGgm {
-    pub(super) fn new(key: ggm::Key) -> Self {
-        Self {
-            key,
-            last: SpinMutex::new(None),
-        }
-    }
-}
-
-impl Cipher for CachedGgm {
-    fn with_keystream<T>(&self, nonce: &Nonce, _: usize, work: impl FnOnce(Apply<'_>) -> T) -> T {
-        let (mut cache, mut uncached) = (self.last.try_lock(), None);
-        let stream = cache.as_deref_mut().unwrap_or(&mut uncached);
-        let stream =
-            stream.get_or_insert_with(|| Box::new(ggm::Stream::new(self.key.clone(), nonce)));
-        stream.restart(nonce);
-        // The longest message is a small part of the keystream, so it cannot run out.
-        work(&mut |buffer| {
-            stream.apply(buffer);
-            Ok(())
-        })
-    }
-
-    fn fork(&self) -> Option<Self> {
-        Some(Self::new(self.key.clone()))
-    }
-}
-
+#[derive(Clone)]
 pub(super) struct CarterWegman<C> {
     pub(super) cpu: Cpu,
     pub(super) cipher: C,
 }
 
 impl<C> CarterWegman<C> {
-    fn tag(&self, [key, mask]: &[Block; 2], associated: &[u8], ciphertext: &[u8]) -> [u8; TAG_LEN] {
+    fn tag(
+        &self,
+        prefix: &[u8; PREFIX_LEN],
+        associated: &[u8],
+        ciphertext: &[u8],
+    ) -> [u8; TAG_LEN] {
+        let [key, mask]: &[[u8; 16]; 2] = bytemuck::cast_ref(prefix);
         let len = associated.len().saturating_add(ciphertext.len());
         let (key, mut state) = (HashKey::polyval(self.cpu, key, len), Secret([0; 16]));
         for bytes in [associated, ciphertext] {
@@ -102,13 +50,7 @@ impl<C> CarterWegman<C> {
     }
 }
 
-fn read_prefix(apply: Apply<'_>) -> Result<Secret<[Block; 2]>, Error> {
-    let mut prefix = Secret::<[Block; 2]>::zeroed();
-    apply(prefix.as_flattened_mut().into())?;
-    Ok(prefix)
-}
-
-impl<C: Cipher + 'static> Mode for CarterWegman<C> {
+impl<C: Cipher + Clone + Send + Sync + 'static> Mode for CarterWegman<C> {
     fn seal(
         &self,
         nonce: &Nonce,
@@ -117,7 +59,7 @@ impl<C: Cipher + 'static> Mode for CarterWegman<C> {
     ) -> Result<[u8; TAG_LEN], Error> {
         self.cipher
             .with_keystream(nonce, PREFIX_LEN + buffer.len(), |apply| {
-                let prefix = read_prefix(apply)?;
+                let prefix = read(apply)?;
                 apply(buffer.reborrow())?;
                 Ok(self.tag(&prefix, associated, buffer.into_out()))
             })
@@ -132,14 +74,13 @@ impl<C: Cipher + 'static> Mode for CarterWegman<C> {
     ) -> Result<(), Error> {
         self.cipher
             .with_keystream(nonce, PREFIX_LEN + buffer.len(), |apply| {
-                let prefix = read_prefix(apply)?;
+                let prefix = read(apply)?;
                 verify(self.tag(&prefix, associated, buffer.get_in()), tag)?;
                 apply(buffer)
             })
     }
 
-    fn fork(&self) -> Option<Arc<dyn Mode>> {
-        let (cpu, cipher) = (self.cpu, self.cipher.fork()?);
-        Some(Arc::new(Self { cpu, cipher }))
+    fn fork(&self) -> Box<dyn Mode> {
+        Box::new(self.clone())
     }
 }

@@ -29,7 +29,7 @@ impl HashKey {
         const X_256: u128 = {
             let (mut power, mut n) = (1u128, 0);
             while n < 256 {
-                power = power << 1 ^ (power >> 127) * (0xc2 << 120 | 1);
+                power = (power << 1) ^ ((power >> 127) * (0xc2 << 120 | 1));
                 n += 1;
             }
             power

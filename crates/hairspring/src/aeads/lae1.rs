@@ -1,14 +1,19 @@
 //! LAE1: counter-mode encryption, and a CBC-MAC of the plaintext.
 
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+
+use super::cache::{Cipher, SpringCipher, read};
 use super::{Buffer, Mode, Nonce, SPRING_KEY_LEN, blocks, verify_or_wipe};
 use crate::backend::Cpu;
 use crate::secret::Secret;
-use crate::spring::{Key, Sink, Stream, StreamKey, Variant};
+use crate::spring::{Key, StreamKey, Variant};
 use crate::{Error, TAG_LEN};
 
+#[derive(Clone)]
 pub(super) struct Lae1 {
-    cipher: StreamKey,
-    mac: Key,
+    cipher: SpringCipher,
+    mac: Arc<Key>,
     /// `K3`, which masks the last block.
     last_mask: Secret<u128>,
 }
@@ -20,19 +25,19 @@ impl Lae1 {
             .split_last_chunk()
             .expect("the length has been checked");
         Self {
-            cipher: StreamKey::for_lae(cpu, cipher),
-            mac: Key::new(cpu, Variant::CRT_128, mac),
+            cipher: SpringCipher::new(StreamKey::for_lae(cpu, cipher)),
+            mac: Arc::new(Key::new(cpu, Variant::CRT_128, mac)),
             last_mask: Secret(u128::from_be_bytes(*mask) & !1),
         }
     }
 
     fn apply_keystream(&self, nonce: &Nonce, buffer: Buffer<'_, '_>) -> Result<(), Error> {
-        if buffer.is_empty() {
-            return Ok(());
-        }
-        let mut stream = Stream::for_message(&self.cipher, nonce, 16 + buffer.len());
-        stream.read(&self.cipher, Sink::Skip(16))?;
-        stream.read(&self.cipher, Sink::Xor(buffer))
+        self.cipher
+            .with_keystream(nonce, 16 + buffer.len(), |apply| {
+                // LAE1 has no use for block 0.
+                read::<16>(apply)?;
+                apply(buffer)
+            })
     }
 
     fn tag(&self, nonce: &Nonce, associated: &[u8], plaintext: &[u8]) -> [u8; TAG_LEN] {
@@ -78,5 +83,9 @@ impl Mode for Lae1 {
         self.apply_keystream(nonce, buffer.reborrow())?;
         let plaintext = buffer.into_out();
         verify_or_wipe(self.tag(nonce, associated, plaintext), tag, plaintext)
+    }
+
+    fn fork(&self) -> Box<dyn Mode> {
+        Box::new(self.clone())
     }
 }

@@ -1,16 +1,21 @@
 //! LAE2: counter-mode encryption, and a polynomial hash of the ciphertext under a long-lived key.
 
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+
 use super::blocks::{self, GROUP_LEN};
+use super::cache::{Cipher, SpringCipher, read};
 use super::hash::{HashKey, MAX_POWERS, padded};
 use super::{Buffer, Mode, Nonce, verify};
 use crate::backend::{Block, Cpu};
 use crate::secret::Secret;
-use crate::spring::{Sink, Stream, StreamKey};
+use crate::spring::StreamKey;
 use crate::{Error, TAG_LEN};
 
+#[derive(Clone)]
 pub(super) struct Lae2 {
-    cipher: StreamKey,
-    hash: HashKey,
+    cipher: SpringCipher,
+    hash: Arc<HashKey>,
 }
 
 impl Lae2 {
@@ -19,20 +24,13 @@ impl Lae2 {
             .split_last_chunk()
             .expect("the length has been checked");
         Self {
-            cipher: StreamKey::for_lae(cpu, cipher),
-            hash: HashKey::plain(cpu, u128::from_be_bytes(*hash)),
+            cipher: SpringCipher::new(StreamKey::for_lae(cpu, cipher)),
+            hash: Arc::new(HashKey::plain(cpu, u128::from_be_bytes(*hash))),
         }
     }
 
-    /// The keystream at block 1, and block 0, which masks the tag.
-    fn start(&self, nonce: &Nonce, len: usize) -> Result<(Stream, Secret<u128>), Error> {
-        let mut stream = Stream::for_message(&self.cipher, nonce, 16 + len);
-        let mut first = Secret([0; 16]);
-        stream.read(&self.cipher, Sink::Write(&mut *first))?;
-        Ok((stream, Secret(u128::from_be_bytes(*first) << 1)))
-    }
-
-    fn tag(&self, mask: u128, associated: &[u8], ciphertext: &[u8]) -> [u8; TAG_LEN] {
+    /// `block_0` is the keystream's first 16 bytes: a zero bit, and the tag's mask.
+    fn tag(&self, block_0: &[u8; 16], associated: &[u8], ciphertext: &[u8]) -> [u8; TAG_LEN] {
         let mut state = Secret([0; 16]);
         // One more than a batch, for the lengths.
         let mut batch: [Block; MAX_POWERS + 1] = [[0; 16]; MAX_POWERS + 1];
@@ -53,14 +51,14 @@ impl Lae2 {
                 .iter_mut()
                 .zip(bytes.chunks(GROUP_LEN))
             {
-                *group = blocks::unpack_group(bytes).map(u128::to_le_bytes);
+                blocks::unpack_group(bytes, group, u128::to_le_bytes);
             }
             filled = blocks::count(bytes.len());
         }
         let bits = |bytes: &[u8]| 8 * bytes.len() as u128;
         batch[filled] = (bits(associated) << 64 | bits(ciphertext)).to_le_bytes();
         self.hash.absorb(&mut state, &batch[..=filled]);
-        (u128::from_le_bytes(*state) & !1 ^ mask).to_be_bytes()
+        (u128::from_le_bytes(*state) & !1 ^ u128::from_be_bytes(*block_0) << 1).to_be_bytes()
     }
 }
 
@@ -71,9 +69,12 @@ impl Mode for Lae2 {
         associated: &[u8],
         mut buffer: Buffer<'_, '_>,
     ) -> Result<[u8; TAG_LEN], Error> {
-        let (mut stream, mask) = self.start(nonce, buffer.len())?;
-        stream.read(&self.cipher, Sink::Xor(buffer.reborrow()))?;
-        Ok(self.tag(*mask, associated, buffer.into_out()))
+        self.cipher
+            .with_keystream(nonce, 16 + buffer.len(), |apply| {
+                let block_0 = read(apply)?;
+                apply(buffer.reborrow())?;
+                Ok(self.tag(&block_0, associated, buffer.into_out()))
+            })
     }
 
     fn open(
@@ -83,8 +84,14 @@ impl Mode for Lae2 {
         buffer: Buffer<'_, '_>,
         tag: &[u8],
     ) -> Result<(), Error> {
-        let (mut stream, mask) = self.start(nonce, buffer.len())?;
-        verify(self.tag(*mask, associated, buffer.get_in()), tag)?;
-        stream.read(&self.cipher, Sink::Xor(buffer))
+        self.cipher
+            .with_keystream(nonce, 16 + buffer.len(), |apply| {
+                verify(self.tag(&*read(apply)?, associated, buffer.get_in()), tag)?;
+                apply(buffer)
+            })
+    }
+
+    fn fork(&self) -> Box<dyn Mode> {
+        Box::new(self.clone())
     }
 }

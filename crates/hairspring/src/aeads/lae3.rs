@@ -1,9 +1,15 @@
 //! LAE3: two Feistel rounds on each pair of blocks, with the masks repaired as section 9 of the
 //! specification explains. Pairs are independent, so each round is evaluated in batches.
 
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::convert::identity;
+
 use super::blocks::{self, GROUP_LEN, double, pad, truncate};
+use super::cache::Cache;
 use super::{Buffer, Mode, Nonce, verify_or_wipe};
 use crate::backend::Cpu;
+use crate::backend::spring::sliced::Scratch;
 use crate::secret::Secret;
 use crate::spring::{BatchKey, Key, Variant};
 use crate::{Error, TAG_LEN};
@@ -31,23 +37,33 @@ impl Masks {
     }
 }
 
-pub(super) struct Lae3(BatchKey);
+#[derive(Clone)]
+pub(super) struct Lae3 {
+    key: Arc<BatchKey>,
+    scratch: Cache<Scratch>,
+}
 
 impl Lae3 {
     pub(super) fn new(cpu: Cpu, expanded: &[u8]) -> Self {
-        Self(BatchKey::new(Key::new(cpu, Variant::CRT_128, expanded)))
+        Self {
+            key: Arc::new(BatchKey::new(Key::new(cpu, Variant::CRT_128, expanded))),
+            scratch: Cache::default(),
+        }
     }
 
     /// Encrypts or decrypts, and returns the tag that belongs to the message.
     fn process(
         &self,
+        scratch: &mut Option<Box<Scratch>>,
         direction: Direction,
         nonce: &Nonce,
         associated: &[u8],
         mut buffer: Buffer<'_, '_>,
     ) -> [u8; TAG_LEN] {
-        let delta = Secret(self.0.crt(blocks::with_nonce(nonce, 0)));
-        let (mut masks, mut evaluate) = (Masks(delta.clone()), self.0.evaluator());
+        let delta = Secret(self.key.crt(blocks::with_nonce(nonce, 0)));
+        let (mut masks, mut evaluate) = (Masks(delta.clone()), |blocks: &mut [u128]| {
+            self.key.evaluate(scratch, blocks)
+        });
         let (mut batch, mut checksum) = (Secret([0; 2 * PAIRS]), 0);
         let tag = loop {
             let len = buffer.len().min(PAIRS / 4 * GROUP_LEN);
@@ -55,7 +71,7 @@ impl Lae3 {
             (chunk, buffer) = buffer.split_at(len);
             let groups = batch.as_chunks_mut().0;
             for (group, bytes) in groups.iter_mut().zip(chunk.get_in().chunks(GROUP_LEN)) {
-                *group = blocks::unpack_group(bytes);
+                blocks::unpack_group(bytes, group, identity);
             }
 
             // The message's last one or two blocks are treated apart.
@@ -68,6 +84,7 @@ impl Lae3 {
             let (pairs, last) = batch[..count].split_at_mut(paired);
             checksum ^= feistel(
                 direction,
+                self.key.batch_len(),
                 &mut masks,
                 &mut evaluate,
                 pairs.as_chunks_mut().0,
@@ -101,7 +118,7 @@ impl Lae3 {
         last: &mut [u128],
         bits: u32,
     ) -> u128 {
-        let round = |j, block: u128| self.0.crt(masks.get(j) ^ block);
+        let round = |j, block: u128| self.key.crt(masks.get(j) ^ block);
         let last_term = match (&mut *last, direction) {
             ([first, short], Direction::Encrypt) => {
                 let z = round(0, *first);
@@ -140,38 +157,39 @@ impl Lae3 {
 /// blocks. Decryption is the same network with the two masks exchanged.
 fn feistel(
     direction: Direction,
+    batch_len: usize,
     masks: &mut Masks,
     evaluate: &mut impl FnMut(&mut [u128]),
     pairs: &mut [[u128; 2]],
 ) -> u128 {
-    if pairs.is_empty() {
+    let count = pairs.len();
+    if count == 0 {
         return 0;
     }
-    let (mut first_round, mut second_round) = (Secret([0; PAIRS]), Secret([0; PAIRS]));
-    let (first_round, second_round) = (
-        &mut first_round[..pairs.len()],
-        &mut second_round[..pairs.len()],
-    );
+    // The first round's inputs, and then the second's.
+    let mut rounds = Secret([0; 2 * PAIRS]);
     for (i, [left, _]) in pairs.iter().enumerate() {
-        (first_round[i], second_round[i]) = match direction {
+        (rounds[i], rounds[count + i]) = match direction {
             Direction::Encrypt => (masks.get(0) ^ left, masks.get(1)),
             Direction::Decrypt => (masks.get(1) ^ left, masks.get(0)),
         };
         masks.advance();
     }
-    evaluate(first_round);
-    for (i, [_, right]) in pairs.iter().enumerate() {
-        first_round[i] ^= right;
-        second_round[i] ^= first_round[i];
+    // An input depends only on the one `count` before it, so a batch may span both rounds.
+    let window = batch_len.min(count);
+    for start in (0..2 * count).step_by(window) {
+        evaluate(&mut rounds[start..(start + window).min(2 * count)]);
+        for i in start..(start + window).min(count) {
+            rounds[i] ^= pairs[i][1];
+            rounds[count + i] ^= rounds[i];
+        }
     }
-    evaluate(second_round);
     let mut checksum = 0;
     for (i, pair) in pairs.iter_mut().enumerate() {
-        let output = [first_round[i], second_round[i] ^ pair[0]];
-        checksum ^= if direction == Direction::Encrypt {
-            pair[1]
-        } else {
-            output[1]
+        let output = [rounds[i], rounds[count + i] ^ pair[0]];
+        checksum ^= match direction {
+            Direction::Encrypt => pair[1],
+            Direction::Decrypt => output[1],
         };
         *pair = output;
     }
@@ -208,7 +226,9 @@ impl Mode for Lae3 {
         associated: &[u8],
         buffer: Buffer<'_, '_>,
     ) -> Result<[u8; TAG_LEN], Error> {
-        Ok(self.process(Direction::Encrypt, nonce, associated, buffer))
+        Ok(self
+            .scratch
+            .with(|scratch| self.process(scratch, Direction::Encrypt, nonce, associated, buffer)))
     }
 
     fn open(
@@ -218,7 +238,19 @@ impl Mode for Lae3 {
         mut buffer: Buffer<'_, '_>,
         tag: &[u8],
     ) -> Result<(), Error> {
-        let expected = self.process(Direction::Decrypt, nonce, associated, buffer.reborrow());
+        let expected = self.scratch.with(|scratch| {
+            self.process(
+                scratch,
+                Direction::Decrypt,
+                nonce,
+                associated,
+                buffer.reborrow(),
+            )
+        });
         verify_or_wipe(expected, tag, buffer.into_out())
+    }
+
+    fn fork(&self) -> Box<dyn Mode> {
+        Box::new(self.clone())
     }
 }

@@ -2,12 +2,15 @@
 
 mod any;
 mod blocks;
+mod cache;
 mod carter_wegman;
 mod hash;
 mod lae1;
 mod lae2;
 mod lae3;
 mod typed;
+
+use alloc::boxed::Box;
 
 use inout::InOutBuf;
 use subtle::ConstantTimeEq;
@@ -87,10 +90,8 @@ trait Mode: Send + Sync {
         tag: &[u8],
     ) -> Result<(), Error>;
 
-    /// A copy with a cache of its own, if the scheme has a cache.
-    fn fork(&self) -> Option<alloc::sync::Arc<dyn Mode>> {
-        None
-    }
+    /// A copy that shares the key, with a cache of its own.
+    fn fork(&self) -> Box<dyn Mode>;
 }
 
 /// Compares a received tag, which may be shortened, with the right one in constant time.

@@ -6,7 +6,7 @@ use core::ops::Mul;
 use zeroize::ZeroizeOnDrop;
 
 use crate::Error;
-use crate::backend::spring::{finish, r2};
+use crate::backend::spring::r2;
 use crate::backend::{Cpu, declassify};
 use crate::secret::Secret;
 
@@ -17,7 +17,7 @@ pub struct R2Unit(Secret<u128>);
 impl R2Unit {
     /// `Π (1 + (1+X)^(2t+1))^exponents[t]`: the form in which a key holds a unit.
     pub fn from_exponents(exponents: &[u8; 64]) -> Self {
-        Self(Secret(r2::from_exponents(exponents)))
+        Self(Secret(r2::from_exponents(Cpu::active(), exponents)))
     }
 
     /// The unit whose coefficient of `X^j` is bit `j`, or [`Error::NotAUnit`] if an even number
@@ -48,7 +48,7 @@ impl Mul for &R2Unit {
     type Output = R2Unit;
 
     fn mul(self, other: Self) -> R2Unit {
-        R2Unit(Secret(finish::r2_product(Cpu::active(), *self.0, *other.0)))
+        R2Unit(Secret(r2::product(Cpu::active(), *self.0, *other.0)))
     }
 }
 

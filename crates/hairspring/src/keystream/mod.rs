@@ -38,6 +38,7 @@ pub struct Keystream {
     state: Box<State>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "the whole enum is boxed")]
 enum State {
     Spring(StreamKey, spring::Stream),
     Ggm(ggm::Stream),

@@ -8,9 +8,8 @@ use zeroize::Zeroizing;
 use super::rs;
 use crate::Error;
 use crate::backend::Cpu;
-use crate::backend::spring::narrow::{self, Symbols};
-use crate::backend::spring::{Logs, prepare};
-use crate::bits::{BitWriter, Pending};
+use crate::backend::spring::{Logs, Symbols, narrow, prepare};
+use crate::bits::Pending;
 use crate::secret::Secret;
 
 const UNIT_LEN: usize = 128;
@@ -25,21 +24,21 @@ struct Boot {
     len: usize,
     pending: Pending,
     blocks: u64,
-    empty_run: u32,
+    sampler: rs::Sampler,
 }
 
 impl Boot {
     fn new(cpu: Cpu, start: &[u8], total: usize) -> Self {
-        let mut bytes = Zeroizing::new(vec![0; total + 64 + 2 * BitWriter::SLACK]);
+        let mut bytes = Zeroizing::new(vec![0; total + 64 + rs::SLACK]);
         bytes[..start.len()].copy_from_slice(start);
-        let (len, pending) = (start.len(), Pending::default());
+        let (len, pending) = (start.len(), Pending::new(0));
         Self {
             cpu,
             bytes,
             len,
             pending,
             blocks: 0,
-            empty_run: 0,
+            sampler: rs::Sampler::default(),
         }
     }
 
@@ -60,13 +59,10 @@ impl Boot {
     fn append_block(&mut self, product: &Logs) -> Result<(), Error> {
         let mut symbols = Secret::<[Symbols; 1]>::zeroed();
         narrow::symbols(self.cpu, core::slice::from_ref(product), &mut *symbols);
-        let mut writer = BitWriter::new(&mut self.bytes[self.len..], self.pending);
-        let any = rs::write(&symbols[0], 4, 1, &mut writer);
-        let (written, pending) = writer.finish();
-        (self.len, self.pending) = (self.len + written, pending);
+        let out = &mut self.bytes[self.len..];
+        self.len += self.sampler.write(&*symbols, 4, 1, &mut self.pending, out);
         self.blocks += 1;
-        self.empty_run = if any { 0 } else { self.empty_run + 1 };
-        if self.empty_run == rs::EMPTY_LIMIT {
+        if self.sampler.stalled() {
             return Err(Error::KeystreamExhausted);
         }
         Ok(())

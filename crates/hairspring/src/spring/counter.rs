@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use super::{Key, Rounding, Variant};
-use crate::backend::spring::{Exponents, Logs, finish, r2, subset, wide};
+use crate::backend::spring::{Exponents, Logs, Step, r2, subset, wide};
 use crate::backend::{Block, Cpu};
 use crate::secret::{Secret, SecretSlice};
 
@@ -16,8 +16,7 @@ pub(crate) struct StreamKey {
     pub(super) key: Key,
     /// The number of zero bits, 0 or 1, put before the keystream.
     pub(super) lead: u32,
-    /// Absent for the variants that have no wide kernel.
-    pub(super) table: Option<wide::Table>,
+    pub(super) table: wide::Table,
     /// SPRING-CRT: `1 / s_i` and `s_i` in `R2`, for each bit of the counter.
     r2_steps: SecretSlice<[u128; 2]>,
     /// SPRING-CRT: what `table` holds in `Rq`, in `R2`.
@@ -40,13 +39,12 @@ impl StreamKey {
         let crt = rounding == Rounding::Crt;
         // Blocks of 127 bits drift by a bit each against the bytes.
         let rotations = from_fn(|block| if crt { block as i8 - lead as i8 } else { 0 });
-        let table = (crt || matches!(rounding, Rounding::Bch | Rounding::RS_P16_D16))
-            .then(|| wide::Table::new(cpu, &units.rq[1..], rotations));
+        let table = wide::Table::new(cpu, &units.rq[1..], rotations);
 
         let mut r2_steps = SecretSlice::zeroed(if crt { key.variant.counter_bits() } else { 0 });
         for (steps, unit) in r2_steps.iter_mut().zip(units.r2.iter().skip(1)) {
             let inverse = Secret(unit.0.map(u8::wrapping_neg));
-            *steps = [r2::from_exponents(&inverse), r2::from_exponents(&unit.0)];
+            *steps = [&*inverse, &unit.0].map(|exponents| r2::from_exponents(cpu, exponents));
         }
         let r2_table = match crt {
             true => r2_table(cpu, &r2_steps, rotations),
@@ -72,7 +70,7 @@ fn r2_table(cpu: Cpu, steps: &[[u128; 2]], rotations: [i8; 8]) -> SecretSlice<Bl
     subsets[0] = 1;
     for subset in 1..batch_len {
         let unit = steps[subset.trailing_zeros() as usize][1];
-        subsets[subset] = finish::r2_product(cpu, subsets[subset & (subset - 1)], unit);
+        subsets[subset] = r2::product(cpu, subsets[subset & (subset - 1)], unit);
     }
     let mut table = SecretSlice::zeroed(2 * batch_len);
     for block in 0..2 * batch_len {
@@ -89,8 +87,18 @@ fn r2_table(cpu: Cpu, steps: &[[u128; 2]], rotations: [i8; 8]) -> SecretSlice<Bl
 #[derive(Clone)]
 pub(super) struct Counter {
     pub(super) next: u128,
-    pub(super) rq: Secret<Logs>,
-    pub(super) r2: Secret<u128>,
+    rq: Secret<Logs>,
+    r2: Secret<u128>,
+}
+
+/// The most products that the counter hands out at a time.
+pub(super) const MAX_PRODUCTS: usize = 8;
+
+/// Products that the counter has handed out. `r2` is used only by SPRING-CRT.
+#[derive(Clone)]
+pub(super) struct Products {
+    pub(super) rq: Secret<[Logs; MAX_PRODUCTS]>,
+    pub(super) r2: Secret<[u128; MAX_PRODUCTS]>,
 }
 
 impl Counter {
@@ -101,7 +109,7 @@ impl Counter {
         let (mut rq, mut exponents) = (Secret::zeroed(), Secret::<Exponents>::zeroed());
         subset::at_public(key.key.cpu, key.key.units(), input, &mut rq, &mut exponents);
         let r2 = match variant.rounding {
-            Rounding::Crt => r2::from_exponents(&exponents.0.0),
+            Rounding::Crt => r2::from_exponents(key.key.cpu, &exponents.0.0),
             _ => 0,
         };
         Self {
@@ -111,23 +119,33 @@ impl Counter {
         }
     }
 
-    /// Moves on by `blocks`, a power of two that divides the counter. The units that the lower
-    /// bits select are left as they are, which suits the wide kernels: they supply their own.
-    #[inline]
-    pub(super) fn advance(&mut self, key: &StreamKey, blocks: usize) {
-        self.next += blocks as u128;
-        let bit = self.next.trailing_zeros() as usize;
-        if bit == key.variant().counter_bits() {
-            return;
+    /// Hands out `count` products, `stride` blocks apart, and moves past them.
+    ///
+    /// `stride` is a power of two that divides the counter. The units that the bits below it select
+    /// are left as they are, which suits the wide kernels: they supply their own.
+    pub(super) fn take(
+        &mut self,
+        key: &StreamKey,
+        count: usize,
+        stride: usize,
+        out: &mut Products,
+    ) {
+        let (cpu, last_bit) = (key.key.cpu, key.variant().counter_bits() as u32 - 1);
+        let (mut steps, mut block) = ([Step::default(); MAX_PRODUCTS], self.next as u64);
+        for step in &mut steps[..count] {
+            block = block.wrapping_add(stride as u64);
+            // The step off the end changes a product that is never used.
+            let bit = block.trailing_zeros().min(last_bit);
+            *step = Step {
+                bit: bit as u8,
+                selected: block >> bit & 2 == 0,
+            };
         }
-        let selected = (gray(self.next) >> bit & 1) as usize;
-        // -x is !x + 1.
-        let negate = (selected as u8).wrapping_sub(1);
-        for (sum, &log) in self.rq.0.0.iter_mut().zip(&key.key.units().rq[1 + bit].0) {
-            *sum = sum.wrapping_add((log ^ negate).wrapping_sub(negate));
-        }
-        if let Some(steps) = key.r2_steps.get(bit) {
-            *self.r2 = finish::r2_product(key.key.cpu, *self.r2, steps[selected]);
+        self.next += (count * stride) as u128;
+        let steps = &steps[..count];
+        subset::walk(cpu, key.key.units().rq, steps, &mut self.rq, &mut *out.rq);
+        if key.variant().rounding == Rounding::Crt {
+            r2::walk(cpu, &key.r2_steps, steps, &mut self.r2, &mut *out.r2);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! A SPRING key, and its value at inputs that may be secret.
 
+use alloc::boxed::Box;
+
 use super::{Rounding, Variant, rs};
 use crate::backend::Cpu;
-use crate::backend::spring::narrow::{self, Symbols};
 use crate::backend::spring::subset::{self, Units};
-use crate::backend::spring::{Exponents, Logs, finish, prepare, r2, sliced};
+use crate::backend::spring::{Exponents, Logs, Symbols, finish, narrow, prepare, r2, sliced};
 use crate::secret::{Secret, SecretSlice};
 
 /// Blocks that share a call of the one-block kernel: as many as its widest vectors hold.
@@ -109,7 +110,7 @@ impl Key {
         narrow::round(self.cpu, &rq[..blocks.len()], blocks);
         if self.variant.rounding == Rounding::Crt {
             for (block, exponents) in blocks.iter_mut().zip(r2.iter()) {
-                *block = (*block ^ r2::from_exponents(&exponents.0)) & !1;
+                *block = (*block ^ r2::from_exponents(self.cpu, &exponents.0)) & !1;
             }
         }
     }
@@ -139,18 +140,22 @@ impl BatchKey {
         Self { key, table }
     }
 
-    /// An evaluator for one message or call, which keeps its working memory between batches.
-    pub(crate) fn evaluator(&self) -> impl FnMut(&mut [u128]) {
-        let (cpu, mut scratch) = (self.key.cpu, None);
-        move |blocks| {
-            for batch in blocks.chunks_mut(sliced::batch_len(cpu)) {
-                match &self.table {
-                    Some(table) if batch.len() >= sliced::break_even(cpu) => {
-                        let scratch = scratch.get_or_insert_with(|| sliced::Scratch::new(cpu));
-                        sliced::evaluate(cpu, table, scratch, batch);
-                    }
-                    _ => self.key.round(batch),
+    /// The number of inputs in a full batch.
+    pub(crate) fn batch_len(&self) -> usize {
+        sliced::batch_len(self.key.cpu)
+    }
+
+    /// Replaces each input by its output. `scratch` is working memory, made when first needed.
+    pub(crate) fn evaluate(&self, scratch: &mut Option<Box<sliced::Scratch>>, blocks: &mut [u128]) {
+        let cpu = self.key.cpu;
+        for batch in blocks.chunks_mut(self.batch_len()) {
+            match &self.table {
+                Some(table) if batch.len() >= sliced::break_even(cpu) => {
+                    let scratch =
+                        scratch.get_or_insert_with(|| Box::new(sliced::Scratch::new(cpu)));
+                    sliced::evaluate(cpu, table, scratch, batch);
                 }
+                _ => self.key.round(batch),
             }
         }
     }
@@ -161,13 +166,13 @@ impl BatchKey {
     }
 
     fn evaluate_bytes(&self, inputs: &[u8], outputs: &mut [u8]) {
-        let (mut evaluate, mut blocks) = (self.evaluator(), Secret([0; 64]));
+        let (mut scratch, mut blocks) = (None, Secret([0; 64]));
         let outputs = outputs.as_chunks_mut().0.chunks_mut(blocks.len());
         for (inputs, outputs) in inputs.as_chunks().0.chunks(blocks.len()).zip(outputs) {
             for (block, &input) in blocks.iter_mut().zip(inputs) {
                 *block = u128::from_be_bytes(input);
             }
-            evaluate(&mut blocks[..inputs.len()]);
+            self.evaluate(&mut scratch, &mut blocks[..inputs.len()]);
             for (output, block) in outputs.iter_mut().zip(blocks.iter()) {
                 *output = block.to_be_bytes();
             }

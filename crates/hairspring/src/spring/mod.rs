@@ -54,6 +54,15 @@ impl Rounding {
         }
     }
 
+    /// About how many blocks give `len` bytes, but no more than `limit`.
+    fn blocks_for(self, len: usize, limit: usize) -> usize {
+        let block_bits = self.max_block_bits();
+        match len.saturating_mul(8) {
+            bits if bits >= limit * block_bits => limit,
+            bits => (bits as u32).div_ceil(block_bits as u32) as usize,
+        }
+    }
+
     /// The length of a block with nothing rejected.
     const fn max_block_bits(self) -> usize {
         match (self, self.block_bits()) {

@@ -68,7 +68,7 @@ impl Stream {
     pub(crate) fn new(key: &StreamKey, nonce: &[u8; NONCE_LEN]) -> Self {
         let nonce = nonce_value(nonce);
         Self {
-            generator: Generator::new(key, nonce, 0),
+            generator: Generator::new(key, nonce),
             buffer: SecretSlice::zeroed(0),
             unread: 0..0,
             nonce,
@@ -89,11 +89,9 @@ impl Stream {
         (self.unread, self.first_block, self.offset) = (0..0, block, 0);
     }
 
-    /// A stream for one message, of which `total` bytes will be read.
-    pub(crate) fn for_message(key: &StreamKey, nonce: &[u8; NONCE_LEN], total: usize) -> Self {
-        let mut stream = Self::new(key, nonce);
-        stream.planned = Some(total);
-        stream
+    /// Says that `total` bytes will be read in all, so that the first read can plan for them.
+    pub(crate) fn expect_total(&mut self, total: usize) {
+        self.planned = Some(total);
     }
 
     /// In bytes, rounded down. SPRING-RS counts from the block that it started at.

@@ -47,6 +47,11 @@ pub(super) trait Carryless: Pod + BitAnd<Output = Self> + BitXor<Output = Self> 
         bytemuck::bytes_of(self).as_chunks().0
     }
 
+    #[inline(always)]
+    fn first(self) -> u128 {
+        u128::from_le_bytes(self.blocks()[0])
+    }
+
     /// The sum of the two halves, in both: Karatsuba's middle operand.
     #[inline(always)]
     fn fold(self) -> Self {

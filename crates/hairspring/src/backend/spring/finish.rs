@@ -1,5 +1,6 @@
 //! What follows the rounding: the product in `R2` for SPRING-CRT, and the code for SPRING-BCH.
 
+use super::r2::multiply;
 use crate::backend::carryless::{Block, Carryless, on_carryless};
 use crate::backend::macros::unroll;
 
@@ -7,47 +8,29 @@ use crate::backend::macros::unroll;
 const GENERATOR: u128 = 0xa401_37e3_da81_d585;
 
 on_carryless! {
-    /// The product of two elements of `R2`.
-    pub(crate) fn r2_product(a: u128, b: u128) -> u128 = r2_product_on;
-}
-
-on_carryless! {
     /// SPRING-BCH's output for one block's rounded bits.
     pub(crate) fn bch_code(rounded: u128) -> u64 = bch_code_on;
 }
 
 on_carryless! {
-    /// SPRING-BCH's keystream for a wide batch: 8 bytes a block.
-    pub(crate) fn bch_batch(rounded: &[Block], out: &mut [u8]) = bch_batch_on;
+    /// SPRING-BCH's keystream for a wide step: 8 bytes a block.
+    pub(crate) fn bch_step(rounded: &[Block], out: &mut [u8]) = bch_step_on;
 }
 
 on_carryless! {
-    /// SPRING-CRT's keystream for a wide batch: 127 bytes for every eight blocks.
+    /// SPRING-CRT's keystream for a wide step: 127 bytes for every eight blocks.
     ///
-    /// Block `c`'s product in `R2` is `base` times its entry of `factors`. Both that and its
-    /// rounded bits must already be rotated left by `c % 8 - lead`, which is where they fall in the
-    /// output when `lead` bits, 0 or 1, come before them. Those bits are the top of `out[0]`, and the
-    /// byte after the batch is left to start with the bits that remain.
-    pub(crate) fn crt_batch(
+    /// Block `c`'s product in `R2` is its batch's base times its entry of `factors`. Both that and
+    /// its rounded bits must already be rotated left by `c % 8 - lead`, which is where they fall in
+    /// the output when `lead` bits, 0 or 1, come before them. Those bits are the top of `out[0]`,
+    /// and the byte after the step is left to start with the bits that remain.
+    pub(crate) fn crt_step(
         rounded: &[Block],
-        base: u128,
+        bases: &[u128; 2],
         factors: &[Block],
         lead: u32,
         out: &mut [u8],
-    ) = crt_batch_on;
-}
-
-/// Karatsuba modulo `X^128 + 1`, where the middle term wraps around.
-#[inline(always)]
-fn multiply<C: Carryless>(a: C, b: C) -> C {
-    let outer = a.mul_lows(b) ^ a.mul_highs(b);
-    outer ^ (outer ^ a.fold().mul_lows(b.fold())).swap_halves()
-}
-
-#[inline(always)]
-fn r2_product_on<C: Carryless>(a: u128, b: u128) -> u128 {
-    let product = multiply(C::Single::splat(a), C::Single::splat(b));
-    u128::from_le_bytes(product.blocks()[0])
+    ) = crt_step_on;
 }
 
 /// Each block's code word, in its high half.
@@ -60,12 +43,29 @@ fn encode<C: Carryless>(rounded: C) -> C {
 
 #[inline(always)]
 fn bch_code_on<C: Carryless>(rounded: u128) -> u64 {
-    (u128::from_le_bytes(encode(C::Single::splat(rounded)).blocks()[0]) >> 64) as u64
+    (encode(C::Single::splat(rounded)).first() >> 64) as u64
 }
 
 #[inline(always)]
-fn bch_batch_on<C: Carryless>(rounded: &[Block], out: &mut [u8]) {
-    let groups = rounded.len() / 8;
+fn bch_step_on<C: Carryless>(rounded: &[Block], out: &mut [u8]) {
+    let groups = rounded.len() / 16;
+    for batch in 0..2 {
+        let (rounded, out) = (
+            &rounded[8 * groups * batch..],
+            &mut out[64 * groups * batch..],
+        );
+        // The usual case is compiled apart, with its indices known.
+        if groups == C::BLOCKS {
+            bch_batch::<C>(C::BLOCKS, rounded, out);
+        } else {
+            bch_batch::<C>(groups, rounded, out);
+        }
+    }
+}
+
+#[inline(always)]
+fn bch_batch<C: Carryless>(groups: usize, rounded: &[Block], out: &mut [u8]) {
+    let rounded = &rounded[..8 * groups];
     for first in (0..groups).step_by(C::BLOCKS) {
         let out = &mut out[64 * first..][..64 * C::BLOCKS];
         unroll!(l in [0, 2, 4, 6] {
@@ -80,9 +80,34 @@ fn bch_batch_on<C: Carryless>(rounded: &[Block], out: &mut [u8]) {
 }
 
 #[inline(always)]
-fn crt_batch_on<C: Carryless>(
+fn crt_step_on<C: Carryless>(
     rounded: &[Block],
-    base: u128,
+    bases: &[u128; 2],
+    factors: &[Block],
+    lead: u32,
+    out: &mut [u8],
+) {
+    let groups = rounded.len() / 16;
+    for (batch, &base) in bases.iter().enumerate() {
+        let (rounded, factors) = (
+            &rounded[8 * groups * batch..],
+            &factors[8 * groups * batch..],
+        );
+        let (base, out) = (C::splat(base), &mut out[127 * groups * batch..]);
+        // The usual case is compiled apart, with its indices known.
+        if groups == C::BLOCKS {
+            crt_batch(C::BLOCKS, rounded, base, factors, lead, out);
+        } else {
+            crt_batch(groups, rounded, base, factors, lead, out);
+        }
+    }
+}
+
+#[inline(always)]
+fn crt_batch<C: Carryless>(
+    groups: usize,
+    rounded: &[Block],
+    base: C,
     factors: &[Block],
     lead: u32,
     out: &mut [u8],
@@ -96,11 +121,8 @@ fn crt_batch_on<C: Carryless>(
         }
         masks
     };
-    let (groups, base) = (rounded.len() / 8, C::splat(base));
-    let (factors, borrowed) = (
-        &factors[..rounded.len()],
-        &BORROWED[1 - lead as usize..][..8],
-    );
+    let (rounded, factors) = (&rounded[..8 * groups], &factors[..8 * groups]);
+    let borrowed = &BORROWED[1 - lead as usize..][..8];
     let lead_mask = !(0xff >> lead);
     for first in (0..groups).step_by(C::BLOCKS) {
         let mut blocks = [C::zeroed(); 8];

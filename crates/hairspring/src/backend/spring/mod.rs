@@ -31,3 +31,22 @@ pub(crate) struct Logs(pub(crate) [u8; 128]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Exponents(pub(crate) [u8; 64]);
+
+/// One step of a Gray counter, which is public: a unit joins the product or leaves it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Step {
+    /// The bit of the input that changes.
+    pub(crate) bit: u8,
+    /// Its new value.
+    pub(crate) selected: bool,
+}
+
+/// What SPRING-RS needs of a block, for any `P` and `D`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Symbols {
+    /// The top four bits of each coefficient, in order, two to a byte.
+    pub(crate) nibbles: [u8; 64],
+    /// Bit `j` is set if coefficient `j` is 256. This is public.
+    pub(crate) rejected: u128,
+}

@@ -1,23 +1,11 @@
 //! One block in each group of a vector. It needs no table, and costs nothing to start.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::Logs;
 use super::constants::{Plan, row};
 use super::transform::{dft16, exp_scaled, reduce_less_one, round_to_top_bit, twisted_dft8};
+use super::{Logs, Symbols};
 use crate::backend::lanes::{self, Lanes, MAX_GROUPS, on_lanes, transpose};
 use crate::backend::macros::unroll;
 use crate::backend::{Cpu, declassify};
-
-/// What SPRING-RS needs of a block, for any `P` and `D`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Symbols {
-    /// The top four bits of each coefficient, in order, two to a byte.
-    pub(crate) nibbles: [u8; 64],
-    /// Bit `j` is set if coefficient `j` is 256. This is public.
-    pub(crate) rejected: u128,
-}
 
 /// The number of blocks that cost as little as one.
 pub(crate) fn batch_len(cpu: Cpu) -> usize {

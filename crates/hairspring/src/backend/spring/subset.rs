@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use super::{Exponents, Logs};
+use super::{Exponents, Logs, Step};
 use crate::backend::lanes::{Lanes, on_lanes};
 
 /// A key's units, `a` first. `r2` is empty unless the key is for SPRING-CRT.
@@ -20,6 +20,26 @@ on_lanes! {
 on_lanes! {
     /// The product at a nonce and counter, reading only the units that they select.
     pub(crate) fn at_public(units: Units<'_>, input: u128, rq: &mut Logs, r2: &mut Exponents) = at_public_on;
+}
+
+on_lanes! {
+    /// Writes `product` to `out[n]` and then takes `steps[n]`, for each `n`.
+    pub(crate) fn walk(units: &[Logs], steps: &[Step], product: &mut Logs, out: &mut [Logs]) = walk_on;
+}
+
+#[inline(always)]
+fn walk_on<V: Lanes>(units: &[Logs], steps: &[Step], product: &mut Logs, out: &mut [Logs]) {
+    for (step, out) in steps.iter().zip(out) {
+        let unit = &units[1 + usize::from(step.bit)];
+        // -x is !x + 1.
+        let negate = V::splat(u16::from(step.selected).wrapping_sub(1));
+        for at in (0..128).step_by(V::BYTES) {
+            let (sum, term) = (V::load(&product.0[at..]), V::load(&unit.0[at..]));
+            sum.store(&mut out.0[at..]);
+            let next = sum.add_bytes((term ^ negate).sub_bytes(negate));
+            next.store(&mut product.0[at..]);
+        }
+    }
 }
 
 /// A running sum of units, held in registers. `V::BYTES` decides how many are in use.

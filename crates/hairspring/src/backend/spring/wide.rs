@@ -6,24 +6,34 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use super::Logs;
 use super::constants::{LOG_X, Plan, row};
 use super::transform::{
     Row, Work, dft16, exp, reduce_less_one, round_to_blocks, transform_columns,
 };
-use super::wide_rs::{Compactor, RUNS_LEN, Runs};
-use crate::backend::Cpu;
+use super::wide_rs::{Compactor, RUNS_LEN, Runs, round_to_symbols};
+use super::{Logs, Symbols};
 use crate::backend::carryless::Block;
 use crate::backend::lanes::{self, Lanes, Line, on_lanes};
 use crate::backend::macros::unroll;
+use crate::backend::{Backend, Cpu};
 use crate::secret::SecretSlice;
 
 /// The most blocks that a step has on any back end.
-pub(crate) const MAX_STEP_LEN: usize = 64;
+pub(super) const MAX_STEP_LEN: usize = 64;
 
 /// The number of blocks in a batch.
 pub(crate) fn batch_len(cpu: Cpu) -> usize {
     8 * lanes::groups(cpu)
+}
+
+/// The fewest blocks for which a step is faster than the one-block kernel.
+pub(crate) fn break_even(cpu: Cpu) -> usize {
+    match cpu.backend() {
+        Backend::Portable => 3,
+        Backend::Ssse3 | Backend::Neon => 9,
+        Backend::Avx2 => 15,
+        Backend::Avx512 => 21,
+    }
 }
 
 /// Where a batch's rounded blocks hold block `index`.
@@ -83,20 +93,15 @@ fn fill_table_on<V: Lanes>(units: &[Logs], rotations: [i8; 8], table: &mut [Line
 /// A base's 128 values, each twice, so that a plain load repeats one across a vector.
 type BaseValues = [[u8; 4]; 128];
 
-/// Working memory for steps: the bases, their values, the two batches and then their output.
+/// Working memory for steps: the bases' values, the two batches and then their output.
 /// SPRING-RS's output stays here until the next step.
 #[derive(Clone)]
 pub(crate) struct Scratch(SecretSlice<Line>);
 
 impl Scratch {
     pub(crate) fn new(cpu: Cpu) -> Self {
-        let bases = (size_of::<Logs>() + size_of::<BaseValues>()) / (16 * lanes::groups(cpu));
-        Self(vectors(cpu, 2 * (bases + 129 + RUNS_LEN)))
-    }
-
-    /// Where the next step's bases go.
-    pub(crate) fn bases(&mut self) -> &mut [Logs; 2] {
-        take(&mut cast_slice_mut(&mut self.0))
+        let values = size_of::<BaseValues>() / (16 * lanes::groups(cpu));
+        Self(vectors(cpu, 2 * (values + 129 + RUNS_LEN)))
     }
 }
 
@@ -109,7 +114,6 @@ fn take<'a, T: Pod>(bytes: &mut &'a mut [u8]) -> &'a mut T {
 }
 
 struct Parts<'a, V> {
-    bases: &'a [Logs; 2],
     values: &'a mut [BaseValues; 2],
     work: &'a mut [Work<V>; 2],
     output: &'a mut [u8],
@@ -120,7 +124,6 @@ impl<'a, V: Lanes> Parts<'a, V> {
     fn of(scratch: &'a mut Scratch) -> Self {
         let mut bytes = cast_slice_mut(&mut scratch.0);
         Self {
-            bases: take(&mut bytes),
             values: take(&mut bytes),
             work: take(&mut bytes),
             output: bytes,
@@ -209,31 +212,42 @@ fn transform<V: Lanes>(
     transform_columns(plan, work);
 }
 
-/// A step's rounded bits, a batch after a batch, each in the order of [`place`].
-pub(crate) fn round<'a>(cpu: Cpu, table: &Table, scratch: &'a mut Scratch) -> &'a [Block] {
-    on_lanes! {
-        fn round(table: &Table, scratch: &mut Scratch) -> usize = round_on;
-    }
-    let start = round(cpu, table, scratch);
-    &cast_slice(&scratch.0)[start..][..2 * batch_len(cpu)]
+on_lanes! {
+    /// A step's rounded bits, a batch after a batch, each in the order of [`place`].
+    pub(crate) fn round(table: &Table, bases: &[Logs; 2], scratch: &mut Scratch, rounded: &mut [Block]) = round_on;
 }
 
-/// Returns where in `scratch` the blocks start.
 #[inline(always)]
-fn round_on<V: Lanes>(table: &Table, scratch: &mut Scratch) -> usize {
-    let total = size_of_val(&*scratch.0);
-    let Parts {
-        bases,
-        values,
-        work,
-        mut output,
-    } = Parts::<V>::of(scratch);
-    let start = (total - output.len()) / size_of::<Block>();
+fn round_on<V: Lanes>(
+    table: &Table,
+    bases: &[Logs; 2],
+    scratch: &mut Scratch,
+    rounded: &mut [Block],
+) {
+    let Parts { values, work, .. } = Parts::<V>::of(scratch);
     transform(table, bases, values, work, &mut ());
-    for work in work {
-        *take(&mut output) = round_to_blocks(work);
+    for (work, rounded) in work.iter().zip(rounded.chunks_exact_mut(8 * V::GROUPS)) {
+        rounded.copy_from_slice(cast_slice(&round_to_blocks(work)));
     }
-    start
+}
+
+on_lanes! {
+    /// A step's symbols, in order, for SPRING-RS with any `P` and `D`.
+    pub(crate) fn symbols(table: &Table, bases: &[Logs; 2], scratch: &mut Scratch, symbols: &mut [Symbols]) = symbols_on;
+}
+
+#[inline(always)]
+fn symbols_on<V: Lanes>(
+    table: &Table,
+    bases: &[Logs; 2],
+    scratch: &mut Scratch,
+    symbols: &mut [Symbols],
+) {
+    let Parts { values, work, .. } = Parts::<V>::of(scratch);
+    transform(table, bases, values, work, &mut ());
+    for (work, symbols) in work.iter().zip(symbols.chunks_exact_mut(8 * V::GROUPS)) {
+        round_to_symbols(work, symbols);
+    }
 }
 
 /// How far past a step's output the RS kernels may reach.
@@ -245,15 +259,20 @@ on_lanes! {
     /// Returns the length written, and this step's empty blocks as a bit mask.
     pub(crate) fn rs_step(
         table: &Table,
+        bases: &[Logs; 2],
         scratch: &mut Scratch,
         out: &mut [u8],
     ) -> (usize, u64) = rs_step_on;
 }
 
 #[inline(always)]
-fn rs_step_on<V: Lanes>(table: &Table, scratch: &mut Scratch, out: &mut [u8]) -> (usize, u64) {
+fn rs_step_on<V: Lanes>(
+    table: &Table,
+    bases: &[Logs; 2],
+    scratch: &mut Scratch,
+    out: &mut [u8],
+) -> (usize, u64) {
     let Parts {
-        bases,
         values,
         work,
         mut output,

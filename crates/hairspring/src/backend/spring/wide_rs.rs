@@ -1,7 +1,8 @@
-//! SPRING-RS's rounding and rejection for `P = 16` and `D = 16`, on a wide batch.
+//! SPRING-RS's rounding of a wide batch, and its rejections for `P = 16` and `D = 16`.
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
+use super::Symbols;
 use super::transform::Work;
 use super::wide::Chore;
 use crate::backend::declassify;
@@ -12,6 +13,52 @@ use crate::backend::macros::unroll;
 pub(super) const RUNS_LEN: usize = 36;
 /// A 16-byte store at any offset that fits a byte stays inside this, so it needs no check.
 pub(super) const WINDOW: usize = 255 + 16;
+
+/// In each word, the symbols of coefficients `j..j + 4` as two bytes; and bytes that are zero if
+/// one of those is rejected.
+#[inline(always)]
+fn four_symbols<V: Lanes>(work: &Work<V>, j: usize) -> (V, V) {
+    let even = V::zip_high_bytes(work, j, j + 2);
+    let odd = V::zip_high_bytes(work, j + 1, j + 3);
+    let (high, low) = (V::zeroed().sub_bytes(even), V::zeroed().sub_bytes(odd));
+    (
+        V::splat(0xf0f0).select(high, low >> 4),
+        even.merge_zeros(odd),
+    )
+}
+
+/// Rounds a transformed batch for any `P` and `D`.
+#[inline(always)]
+pub(super) fn round_to_symbols<V: Lanes>(work: &Work<V>, symbols: &mut [Symbols]) {
+    let mut words = [V::zeroed(); 8];
+    for quarter in 0..4 {
+        unroll!(w in [0, 1, 2, 3, 4, 5, 6, 7] {
+            words[w] = four_symbols(work, 32 * quarter + 4 * w).0;
+        });
+        let blocks = transpose(words);
+        for (b, symbols) in symbols.iter_mut().enumerate() {
+            symbols.nibbles.as_chunks_mut().0[quarter] = block::<V>(&blocks, b);
+        }
+    }
+    for (w, word) in words.iter_mut().enumerate() {
+        *word = V::zeroed();
+        unroll!(bit in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let bytes = V::zip_high_bytes(work, 16 * w + bit, 16 * w + bit + 8);
+            *word = word.push_top_bit(bytes.zero_bytes());
+        });
+    }
+    declassify::rejections(&mut words);
+    let blocks = transpose(words);
+    for (b, symbols) in symbols.iter_mut().enumerate() {
+        symbols.rejected = u128::from_le_bytes(block::<V>(&blocks, b));
+    }
+}
+
+/// Lane `b`'s eight words, after a transposition.
+#[inline(always)]
+fn block<V: Lanes>(transposed: &[V; 8], b: usize) -> [u8; 16] {
+    cast_slice(transposed)[b % 8 * V::GROUPS + b / 8]
+}
 
 /// A batch's output before the rejected runs are dropped. A run is 8 bytes, and a block has four
 /// pairs of them.
@@ -38,12 +85,8 @@ impl<V: Lanes> Runs<V> {
             unroll!(run in [0, 1] {
                 let mut zeros = V::splat(0xffff);
                 unroll!(w in [0, 1, 2, 3] {
-                    let j = 32 * p + 16 * run + 4 * w;
-                    let even = V::zip_high_bytes(work, j, j + 2);
-                    let odd = V::zip_high_bytes(work, j + 1, j + 3);
-                    zeros = zeros.merge_zeros(even.merge_zeros(odd));
-                    let (even, odd) = (V::zeroed().sub_bytes(even), V::zeroed().sub_bytes(odd));
-                    words[4 * run + w] = V::splat(0xf0f0).select(even, odd >> 4);
+                    let (symbols, rejected) = four_symbols(work, 32 * p + 16 * run + 4 * w);
+                    (words[4 * run + w], zeros) = (symbols, zeros.merge_zeros(rejected));
                 });
                 accepted[run] = zeros.zero_bytes().zero_words();
             });
@@ -90,15 +133,13 @@ impl<'a, V: Lanes> Compactor<'a, V> {
     }
 
     #[inline(always)]
-    fn append(&mut self, batch: usize, block: usize) {
-        let pairs: &[[u8; 16]] = cast_slice(&self.runs[batch].pairs);
+    fn append(&mut self, batch: usize, b: usize) {
         let ends: &[u8] = cast_slice(&self.runs[batch].ends);
         let window = &mut self.out[self.written..self.written + WINDOW];
         let mut start = 0;
         unroll!(p in [0, 1, 2, 3] {
-            let pair = &pairs[(8 * p + block % 8) * V::GROUPS + block / 8];
-            window[start..start + 16].copy_from_slice(pair);
-            start = usize::from(ends[p * V::BYTES + 2 * block]);
+            window[start..start + 16].copy_from_slice(&block(&self.runs[batch].pairs[p], b));
+            start = usize::from(ends[p * V::BYTES + 2 * b]);
         });
         self.written += start;
     }
