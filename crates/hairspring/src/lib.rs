@@ -39,6 +39,8 @@ mod backend;
 mod bits;
 mod error;
 mod expand;
+#[cfg(feature = "std")]
+pub mod file;
 mod ggm;
 pub mod hazmat;
 mod keystream;
