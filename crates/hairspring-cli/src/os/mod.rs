@@ -1,0 +1,42 @@
+//! Everything that differs between operating systems, behind one set of names.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(unix)]
+mod signals;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub use linux::*;
+#[cfg(not(target_os = "linux"))]
+pub use not_linux::*;
+#[cfg(windows)]
+pub use windows::*;
+#[cfg(unix)]
+pub use {signals::*, terminal::*, unix::*};
+
+/// What other systems do without.
+#[cfg(not(target_os = "linux"))]
+mod not_linux {
+    use std::fs::File;
+    use std::io;
+    use std::ops::Range;
+    use std::path::Path;
+
+    pub fn create_unnamed(_folder: &Path, _mode: u32) -> Option<File> {
+        None
+    }
+
+    pub fn link_unnamed(_file: &File, _name: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn start_write_back(_file: &File, _range: Range<u64>) {}
+
+    pub fn widen_pipe(_file: &File) {}
+}
