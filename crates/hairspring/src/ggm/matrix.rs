@@ -8,18 +8,20 @@ use once_cell::race::OnceBox;
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
 
 use super::{OFFERED, Parameters};
-use crate::backend::Cpu;
 use crate::backend::ggm::Matrix;
+use crate::backend::{Backend, Cpu};
+
+const BACKENDS: usize = Backend::Neon as usize + 1;
 
 /// The offered sets' matrices for the all-zero seed, each made when it is first used.
-static DEFAULTS: [[OnceBox<Matrix>; Matrix::FORMS]; OFFERED.len()] =
-    [const { [const { OnceBox::new() }; Matrix::FORMS] }; OFFERED.len()];
+static DEFAULTS: [[OnceBox<Matrix>; BACKENDS]; OFFERED.len()] =
+    [const { [const { OnceBox::new() }; BACKENDS] }; OFFERED.len()];
 
 /// The matrix of `parameters` and `seed`, ready for the kernels of `cpu`.
 pub(super) fn get(cpu: Cpu, parameters: Parameters, seed: &[u8; 32]) -> Matrix {
     let make = || Matrix::new(cpu, parameters.shape, expand(parameters, seed));
     match OFFERED.iter().position(|&(_, set)| set == parameters) {
-        Some(set) if *seed == [0; 32] => DEFAULTS[set][Matrix::form(cpu)]
+        Some(set) if *seed == [0; 32] => DEFAULTS[set][cpu.backend() as usize]
             .get_or_init(|| Box::new(make()))
             .clone(),
         _ => make(),

@@ -14,7 +14,8 @@ pub use parameters::Parameters;
 pub(crate) use stream::Stream;
 
 use crate::backend::Cpu;
-use crate::backend::ggm::{Matrix, Wiped};
+use crate::backend::ggm::Matrix;
+use crate::secret::SecretSlice;
 use tree::Tree;
 
 /// A root secret and a matrix.
@@ -23,7 +24,7 @@ pub(crate) struct Key {
     parameters: Parameters,
     cpu: Cpu,
     matrix: Matrix,
-    root: Wiped<u8>,
+    root: SecretSlice<u8>,
 }
 
 impl Key {
@@ -32,8 +33,13 @@ impl Key {
         Self::with_cpu(Cpu::active(), parameters, seed, expanded)
     }
 
-    fn with_cpu(cpu: Cpu, parameters: Parameters, seed: &[u8; 32], expanded: &[u8]) -> Self {
-        let mut root = Wiped::new(parameters.expanded_key_len());
+    pub(crate) fn with_cpu(
+        cpu: Cpu,
+        parameters: Parameters,
+        seed: &[u8; 32],
+        expanded: &[u8],
+    ) -> Self {
+        let mut root = SecretSlice::zeroed(parameters.expanded_key_len());
         root.copy_from_slice(expanded);
         Self {
             parameters,
@@ -41,10 +47,6 @@ impl Key {
             matrix: matrix::get(cpu, parameters, seed),
             root,
         }
-    }
-
-    pub(crate) fn parameters(&self) -> Parameters {
-        self.parameters
     }
 
     /// Writes the output at a public input, padded to whole bytes.
@@ -72,7 +74,7 @@ impl Key {
         let (secret_len, output_len) = (self.root.len(), self.parameters.output_len());
         let mut tree = Tree::new(self);
         let batch = tree.multiplier.batch();
-        let mut leaves = Wiped::new(batch * secret_len);
+        let mut leaves = SecretSlice::zeroed(batch * secret_len);
         for out in out.chunks_mut(batch * output_len) {
             let leaves = &mut leaves[..out.len() / output_len * secret_len];
             for (leaf, input) in leaves.chunks_exact_mut(secret_len).zip(&mut *inputs) {

@@ -2,14 +2,17 @@
 
 use inout::InOutBuf;
 
-use super::Key;
 use super::tree::Tree;
+use super::{Key, Parameters};
 use crate::NONCE_LEN;
-use crate::backend::ggm::{Wiped, bits, xor};
+use crate::backend::ggm::bits;
+use crate::backend::{Cpu, xor};
+use crate::secret::{Secret, SecretSlice};
 
 /// A seekable keystream. It computes nothing until it is read, and at first no more than is read.
 pub(crate) struct Stream {
-    key: Key,
+    parameters: Parameters,
+    cpu: Cpu,
     tree: Tree,
     /// The input of block 0.
     origin: u128,
@@ -19,7 +22,7 @@ pub(crate) struct Stream {
     /// so that small reads soon get whole batches, and at most half of the work is wasted.
     streak: u64,
     /// The outputs of `held.count` blocks, each starting on a byte.
-    outputs: Wiped<u8>,
+    outputs: SecretSlice<u8>,
     held: Held,
 }
 
@@ -36,8 +39,9 @@ impl Stream {
     pub(crate) fn new(key: Key, nonce: &[u8; NONCE_LEN]) -> Self {
         let tree = Tree::new(&key);
         let mut stream = Self {
-            outputs: Wiped::new(tree.multiplier.batch() * key.parameters.output_len()),
-            key,
+            outputs: SecretSlice::zeroed(tree.multiplier.batch() * key.parameters.output_len()),
+            parameters: key.parameters,
+            cpu: key.cpu,
             tree,
             origin: 0,
             position: 0,
@@ -46,10 +50,6 @@ impl Stream {
         };
         stream.restart(nonce);
         stream
-    }
-
-    pub(crate) fn key(&self) -> &Key {
-        &self.key
     }
 
     /// Goes to the start of another nonce's keystream, keeping the levels that the two share.
@@ -89,7 +89,7 @@ impl Stream {
 
     /// XORs the next bytes, at most [`remaining`](Self::remaining), into `buffer`.
     pub(crate) fn apply(&mut self, mut buffer: InOutBuf<'_, '_, u8>) {
-        let cpu = self.key.cpu;
+        let cpu = self.cpu;
         self.read(buffer.len(), &mut |offset, bytes| {
             let rest = buffer.reborrow().split_at(offset).1;
             xor(cpu, rest.split_at(bytes.len()).0, bytes);
@@ -104,7 +104,7 @@ impl Stream {
     }
 
     fn block_bits(&self) -> u64 {
-        self.key.parameters.output_bits() as u64
+        self.parameters.output_bits() as u64
     }
 
     fn jump(&mut self, position: u64) {
@@ -115,7 +115,7 @@ impl Stream {
     fn read(&mut self, len: usize, sink: &mut dyn FnMut(usize, &[u8])) {
         assert!(len as u128 <= self.remaining(), "the caller checks this");
         let horizon = self.position + self.streak.max(8 * len as u64);
-        let mut shifted = [0; 256];
+        let mut shifted = Secret([0; 256]);
         let mut done = 0;
         while done < len {
             let (start, available) = self.locate(horizon);
@@ -135,8 +135,6 @@ impl Stream {
             self.position += 8 * piece.len() as u64;
         }
         self.streak += 8 * len as u64;
-        shifted.fill(0);
-        zeroize::optimization_barrier(&shifted);
     }
 
     /// The byte at the position, bit by bit, for when it spans two computed pieces.
@@ -154,7 +152,7 @@ impl Stream {
     /// The bit of `outputs` that is at the position, and how many of its block are ready from there
     /// on: one at least. Work that is shared with the bits before `horizon` is done for them too.
     fn locate(&mut self, horizon: u64) -> (usize, usize) {
-        let (parameters, block_bits) = (self.key.parameters, self.block_bits());
+        let (parameters, block_bits) = (self.parameters, self.block_bits());
         let (shape, output_len) = (parameters.shape, parameters.output_len());
         let block = self.position / block_bits;
         let offset = (self.position % block_bits) as usize;

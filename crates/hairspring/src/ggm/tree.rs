@@ -6,7 +6,8 @@ use core::ops::Range;
 use subtle::{ConditionallySelectable, ConstantTimeEq};
 
 use super::{Key, Parameters};
-use crate::backend::ggm::{Multiplier, Wiped, bits};
+use crate::backend::ggm::{Multiplier, bits};
+use crate::secret::SecretSlice;
 
 /// A key's tree, with the path to the last input kept, so that the next input redoes only the
 /// levels whose digits differ. Inputs steer this code, except in [`Self::secret_leaf`].
@@ -15,32 +16,32 @@ pub(super) struct Tree {
     /// Holds the leaves of the last `load_` call until the next one.
     pub(super) multiplier: Box<dyn Multiplier>,
     /// The secret at each level, from the root to the leaves' parent.
-    path: Wiped<u8>,
+    path: SecretSlice<u8>,
     /// The levels of `path` up to this one lie on the way to `input`.
     known_level: usize,
     input: u128,
     /// A place for each child of the leaves' parent, of which `known_leaves` are filled.
-    leaves: Wiped<u8>,
+    leaves: SecretSlice<u8>,
     known_leaves: Range<usize>,
     /// The rows from which children are cut.
-    rows: Wiped<u8>,
+    rows: SecretSlice<u8>,
 }
 
 impl Tree {
     pub(super) fn new(key: &Key) -> Self {
         let parameters = key.parameters;
         let (secret_len, depth) = (key.root.len(), parameters.depth());
-        let mut path = Wiped::new(depth * secret_len);
+        let mut path = SecretSlice::zeroed(depth * secret_len);
         path[..secret_len].copy_from_slice(&key.root);
         Self {
             parameters,
-            multiplier: key.matrix.multiplier(key.cpu),
+            multiplier: key.matrix.multiplier(),
             path,
             known_level: 0,
             input: 0,
-            leaves: Wiped::new(parameters.children(depth - 1) * secret_len),
+            leaves: SecretSlice::zeroed(parameters.children(depth - 1) * secret_len),
             known_leaves: 0..0,
-            rows: Wiped::new(parameters.output_len()),
+            rows: SecretSlice::zeroed(parameters.output_len()),
         }
     }
 
@@ -88,9 +89,9 @@ impl Tree {
 
     /// The secret of the leaf at `input`. Every child of every node on the way is computed, and
     /// one is kept by masking.
-    pub(super) fn secret_leaf(&mut self, input: u128) -> Wiped<u8> {
+    pub(super) fn secret_leaf(&mut self, input: u128) -> SecretSlice<u8> {
         let parameters = self.parameters;
-        let mut kept = Wiped::<u8>::new(parameters.expanded_key_len());
+        let mut kept = SecretSlice::<u8>::zeroed(parameters.expanded_key_len());
         let mut candidate = kept.clone();
         // The path is about to be overwritten, and must not record the input.
         (self.known_level, self.known_leaves) = (0, 0..0);

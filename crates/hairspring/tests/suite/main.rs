@@ -12,6 +12,7 @@ mod algorithms;
 mod bootstraps;
 mod errors;
 mod forgery;
+mod ggm;
 mod keys;
 mod keystream_end;
 mod keystreams;

@@ -14,18 +14,28 @@ pub(crate) fn extract(source: &[u8], start: usize, out: &mut [u8]) {
     }
 }
 
-/// The `width`-bit integers that `bytes` holds, then zeros for ever. `width` is from 1 to 16.
-#[inline(always)]
-pub(super) fn unpack(bytes: &[u8], width: usize) -> impl Iterator<Item = u16> {
-    let (mut bytes, mut window, mut held) = (bytes.iter(), 0u32, 0);
-    core::iter::repeat_with(move || {
-        while held < width {
-            window = window << 8 | u32::from(bytes.next().copied().unwrap_or(0));
-            held += 8;
-        }
-        held -= width;
-        (window >> held & ((1 << width) - 1)) as u16
-    })
+/// Cuts `bytes` into integers of `width` bits, from 1 to 15, and takes `2^(width - 1)` from each.
+pub(super) fn unpack_centred(bytes: &[u8], width: usize, out: &mut [u16]) {
+    // Four values start on a nibble, so they fit a word whatever their width.
+    let four = |group: usize| {
+        let bytes = &bytes[(group * width / 2).min(bytes.len())..];
+        let word = match bytes.first_chunk() {
+            Some(&word) => u64::from_be_bytes(word),
+            None => (0..8).fold(0, |word, i| {
+                word << 8 | u64::from(*bytes.get(i).unwrap_or(&0))
+            }),
+        };
+        let mut word = word << (group * width % 2 * 4);
+        [(); 4].map(|()| {
+            word = word.rotate_left(width as u32);
+            (word as u16 & ((1 << width) - 1)).wrapping_sub(1 << (width - 1))
+        })
+    };
+    let (groups, rest) = out.as_chunks_mut();
+    for (i, group) in groups.iter_mut().enumerate() {
+        *group = four(i);
+    }
+    rest.copy_from_slice(&four(groups.len())[..rest.len()]);
 }
 
 /// Joins the top `width` bits of each value, from 1 to 15, and pads the last byte with zeros.

@@ -2,18 +2,19 @@
 //! specification. `docs/ggm-kernels.md` compares the designs.
 
 pub(crate) mod bits;
-mod portable;
-mod wiped;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod fft;
+mod karatsuba;
+#[cfg(test)]
+mod tests;
+mod tiles;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use inout::InOutBuf;
-
 use super::Cpu;
-pub(crate) use wiped::Wiped;
 
 /// The sizes of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,38 +70,30 @@ pub(crate) trait Multiplier: Send + Sync {
     fn rows(&mut self, rows: Range<usize>, out: &mut [u8]);
 }
 
-/// A matrix in the form that one kind of kernel reads. Clones share it.
-#[derive(Clone)]
-pub(crate) struct Matrix(Form);
-
-#[derive(Clone)]
-enum Form {
-    Plain(Arc<portable::Plain>),
+/// A matrix in the form that one kernel reads.
+trait Prepared: Send + Sync {
+    fn multiplier(self: Arc<Self>) -> Box<dyn Multiplier>;
 }
+
+/// A matrix that is ready for one back end. Clones share it.
+#[derive(Clone)]
+pub(crate) struct Matrix(Arc<dyn Prepared>);
 
 impl Matrix {
-    /// How many values [`form`](Self::form) takes.
-    pub(crate) const FORMS: usize = 2;
-
-    /// Back ends with the same number here can use each other's matrices.
-    pub(crate) fn form(cpu: Cpu) -> usize {
-        usize::from(cpu.backend() != super::Backend::Portable)
-    }
-
     /// `entries` holds the rows in order, each as `rank` polynomials with the constant term first.
-    pub(crate) fn new(_: Cpu, shape: Shape, entries: Vec<u16>) -> Self {
+    pub(crate) fn new(cpu: Cpu, shape: Shape, entries: Vec<u16>) -> Self {
         assert_eq!(entries.len(), shape.rows * shape.columns());
-        Self(Form::Plain(Arc::new(portable::Plain { shape, entries })))
-    }
-
-    pub(crate) fn multiplier(&self, _: Cpu) -> Box<dyn Multiplier> {
-        match &self.0 {
-            Form::Plain(matrix) => Box::new(portable::Karatsuba::new(matrix.clone())),
+        if shape.degree == 1 {
+            return Self(Arc::new(tiles::Tiles::new(cpu, shape, &entries)));
         }
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(spectra) = fft::prepare(cpu, shape, &entries) {
+            return Self(spectra);
+        }
+        Self(Arc::new(karatsuba::Plain { shape, entries }))
     }
-}
 
-/// XORs `keystream`, which is as long as `buffer`, into it.
-pub(crate) fn xor(_: Cpu, mut buffer: InOutBuf<'_, '_, u8>, keystream: &[u8]) {
-    buffer.xor_in2out(keystream);
+    pub(crate) fn multiplier(&self) -> Box<dyn Multiplier> {
+        self.0.clone().multiplier()
+    }
 }

@@ -1,10 +1,12 @@
-//! Any shape on any processor, in integers modulo 2^16.
+//! Ring products of any size on any processor, in integers modulo 2^16.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Multiplier, Shape, Wiped, bits};
+use super::{Multiplier, Prepared, Shape, bits};
+use crate::secret::SecretSlice;
 
 /// Up to this length, Karatsuba's additions cost more than they save.
 const SCHOOLBOOK: usize = 32;
@@ -15,23 +17,23 @@ pub(super) struct Plain {
     pub(super) entries: Vec<u16>,
 }
 
-pub(super) struct Karatsuba {
+struct Karatsuba {
     matrix: Arc<Plain>,
     /// Each polynomial `s` as `-s[1..] ‖ s`: the diagonals of the matrix that multiplies by it.
-    diagonals: Wiped<u16>,
-    sums: Wiped<u16>,
-    scratch: Wiped<u16>,
+    diagonals: SecretSlice<u16>,
+    sums: SecretSlice<u16>,
+    scratch: SecretSlice<u16>,
 }
 
-impl Karatsuba {
-    pub(super) fn new(matrix: Arc<Plain>) -> Self {
-        let shape = matrix.shape;
-        Self {
-            matrix,
-            diagonals: Wiped::new(shape.rank * (2 * shape.degree - 1)),
-            sums: Wiped::new(shape.rows * shape.degree),
-            scratch: Wiped::new(3 * shape.degree),
-        }
+impl Prepared for Plain {
+    fn multiplier(self: Arc<Self>) -> Box<dyn Multiplier> {
+        let shape = self.shape;
+        Box::new(Karatsuba {
+            matrix: self,
+            diagonals: SecretSlice::zeroed(shape.rank * (2 * shape.degree - 1)),
+            sums: SecretSlice::zeroed(shape.rows * shape.degree),
+            scratch: SecretSlice::zeroed(shape.rank.max(3) * shape.degree),
+        })
     }
 }
 
@@ -46,14 +48,14 @@ impl Multiplier for Karatsuba {
 
     fn load(&mut self, secret: &[u8]) {
         let shape = self.matrix.shape;
-        let mut values = bits::unpack(secret, shape.secret_bits);
-        for i in 0..shape.degree {
+        let coefficients = &mut self.scratch[..shape.columns()];
+        bits::unpack_centred(secret, shape.secret_bits, coefficients);
+        for (i, values) in coefficients.chunks_exact(shape.rank).enumerate() {
             let polynomials = self.diagonals.chunks_exact_mut(2 * shape.degree - 1);
-            for (diagonals, value) in polynomials.zip(&mut values) {
-                let centred = value.wrapping_sub(1 << (shape.secret_bits - 1));
-                diagonals[shape.degree - 1 + i] = centred;
+            for (diagonals, &value) in polynomials.zip(values) {
+                diagonals[shape.degree - 1 + i] = value;
                 if i > 0 {
-                    diagonals[i - 1] = centred.wrapping_neg();
+                    diagonals[i - 1] = value.wrapping_neg();
                 }
             }
         }
@@ -66,11 +68,6 @@ impl Multiplier for Karatsuba {
         sums.fill(0);
         let rows = entries[rows.start * shape.columns()..].chunks_exact(shape.columns());
         for (sum, row) in sums.chunks_exact_mut(degree).zip(rows) {
-            if degree == 1 {
-                let terms = row.iter().zip(self.diagonals.iter());
-                sum[0] = terms.fold(0, |sum, (a, &s)| sum.wrapping_add(a.wrapping_mul(s)));
-                continue;
-            }
             let secret = self.diagonals.chunks_exact(2 * degree - 1);
             for (diagonals, polynomial) in secret.zip(row.chunks_exact(degree)) {
                 add_toeplitz(diagonals, polynomial, sum, &mut self.scratch);
