@@ -93,10 +93,25 @@ pub(crate) struct Cpu {
     optional_clmul: bool,
 }
 
+#[cfg(test)]
+std::thread_local! {
+    static PRETENDED: core::cell::Cell<Option<Cpu>> = const { core::cell::Cell::new(None) };
+}
+
 impl Cpu {
     /// What a new key should use.
     pub(crate) fn active() -> Self {
+        #[cfg(test)]
+        if let Some(cpu) = PRETENDED.get() {
+            return cpu;
+        }
         detect(Backend::active()).expect("only a detected back end is ever active")
+    }
+
+    /// Makes this the active path for the rest of the calling test.
+    #[cfg(test)]
+    pub(super) fn pretend(self) {
+        PRETENDED.set(Some(self));
     }
 
     /// Every path that this processor can run, those without the optional multiply included.

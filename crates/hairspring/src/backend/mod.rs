@@ -12,6 +12,8 @@ mod lanes;
 mod macros;
 pub(crate) mod polyval;
 pub(crate) mod spring;
+#[cfg(test)]
+mod tests;
 mod xor;
 
 pub(crate) use carryless::Block;

@@ -42,7 +42,7 @@ pub fn prf(name: &str, expanded_key: &[u8]) -> Result<Prf, Error> {
 ///
 /// A contrived SPRING-RS key can give 64 empty blocks in a row, which end its keystream without
 /// warning. The read that meets them fails and keeps its position, and data XORed in place is
-/// restored, but a buffer that was being overwritten may have lost its old content.
+/// restored, but a buffer that was being overwritten loses its old content: `fill` leaves zeros.
 pub fn keystream(name: &str, expanded_key: &[u8], nonce: &[u8]) -> Result<Keystream, Error> {
     Keystream::from_expanded(name.parse()?, &DEFAULT_SEED, expanded_key, nonce)
 }

@@ -116,7 +116,8 @@ impl Keystream {
     }
 
     /// Writes the next bytes of keystream to `out`. If there are too few, it fails and leaves
-    /// `out` and the position as they were.
+    /// `out` and the position as they were. [`hazmat::keystream`](crate::hazmat::keystream) names
+    /// the one exception, which needs a contrived key.
     pub fn fill(&mut self, out: &mut [u8]) -> Result<(), Error> {
         self.read(Sink::Write(out))
     }

@@ -164,7 +164,7 @@ impl Stream {
                 let written = &mut buffer.into_out()[..done];
                 self.clone().read_up_to(key, &mut Sink::Xor(written.into()));
             }
-            Sink::Write(out) => out[..done].fill(0),
+            Sink::Write(out) => out.fill(0),
             Sink::Skip(_) => {}
         }
     }
