@@ -49,6 +49,9 @@ pub(super) trait Lanes:
     /// Whether [`twiddle`](Self::twiddle) takes its factor `w` as the bytes `(w, -w)`, rather
     /// than as a signed word.
     const PAIRED_FACTORS: bool = false;
+    /// Only for 64-byte vectors, and the one operation that crosses groups: moves the 8-byte
+    /// elements that a public mask selects to the front.
+    const COMPRESS: Option<fn(Self, u8) -> Self> = None;
 
     /// The same two words throughout.
     fn repeat_pair(words: &[u8; 4]) -> Self;

@@ -198,7 +198,18 @@ impl Lanes for Avx2 {
     }
 }
 
+impl Avx512 {
+    #[inline(always)]
+    fn compress(self, keep: u8) -> Self {
+        // SAFETY: vector types are named only by dispatchers, which have checked the processor.
+        // The form that compresses straight to memory is microcoded on Zen 4.
+        Self(unsafe { _mm512_maskz_compress_epi64(keep, self.0) })
+    }
+}
+
 impl Lanes for Avx512 {
+    const COMPRESS: Option<fn(Self, u8) -> Self> = Some(Self::compress);
+
     shared_methods!(_mm512_set1_epi32, _mm512_packus_epi16,
         1 => _mm512_unpacklo_epi8 _mm512_unpackhi_epi8,
         2 => _mm512_unpacklo_epi16 _mm512_unpackhi_epi16,

@@ -10,7 +10,7 @@ use crate::backend::lanes::{Lanes, transpose};
 use crate::backend::macros::unroll;
 
 /// The size of [`Runs`], in vectors.
-pub(super) const RUNS_LEN: usize = 36;
+pub(super) const RUNS_LEN: usize = 37;
 /// A 16-byte store at any offset that fits a byte stays inside this, so it needs no check.
 pub(super) const WINDOW: usize = 255 + 16;
 
@@ -65,10 +65,13 @@ fn block<V: Lanes>(transposed: &[V; 8], b: usize) -> [u8; 16] {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub(super) struct Runs<V> {
-    /// `pairs[p][l]`, group `g`: pair `p` of block `8 g + l`, with its accepted runs first.
+    /// `pairs[p][l]`, group `g`: pair `p` of block `8 g + l`. Without a compress instruction, a
+    /// rejected first run has already been replaced by the second.
     pairs: [[V; 8]; 4],
     /// `ends[p]`, word `b`: how many bytes block `b` keeps, up to the end of pair `p`.
     ends: [V; 4],
+    /// With a compress instruction, word `b` has a bit for each run that block `b` keeps.
+    kept: V,
 }
 
 // SAFETY: it is `repr(C)` and holds only `V`s, so it has no padding and no invalid value.
@@ -79,7 +82,7 @@ impl<V: Lanes> Runs<V> {
     #[inline(always)]
     pub(super) fn round(&mut self, work: &Work<V>) -> u64 {
         const { assert!(size_of::<Self>() == RUNS_LEN * V::BYTES) };
-        let mut end = V::zeroed();
+        let (mut end, mut kept) = (V::zeroed(), V::zeroed());
         for p in 0..4 {
             let (mut words, mut accepted) = ([V::zeroed(); 8], [V::zeroed(); 2]);
             unroll!(run in [0, 1] {
@@ -91,14 +94,20 @@ impl<V: Lanes> Runs<V> {
                 accepted[run] = zeros.zero_bytes().zero_words();
             });
             declassify::rejections(&mut accepted);
-            unroll!(w in [0, 1, 2, 3] {
-                words[w] = accepted[0].select(words[w], words[w + 4]);
-            });
+            if V::COMPRESS.is_some() {
+                kept = kept | accepted[0] & V::splat(1 << (2 * p));
+                kept = kept | accepted[1] & V::splat(2 << (2 * p));
+            } else {
+                unroll!(w in [0, 1, 2, 3] {
+                    words[w] = accepted[0].select(words[w], words[w + 4]);
+                });
+            }
             self.pairs[p] = transpose(words);
             // An accepted run's mask is -1.
             end = end - ((accepted[0] + accepted[1]) << 3);
             self.ends[p] = end;
         }
+        self.kept = kept;
         let empty = end.zero_words().top_bits();
         if empty == 0 { 0 } else { even_bits(empty) }
     }
@@ -134,14 +143,21 @@ impl<'a, V: Lanes> Compactor<'a, V> {
 
     #[inline(always)]
     fn append(&mut self, batch: usize, b: usize) {
-        let ends: &[u8] = cast_slice(&self.runs[batch].ends);
+        let Runs { pairs, ends, kept } = &self.runs[batch];
+        let (ends, kept): (&[u8], &[u8]) = (cast_slice(ends), bytemuck::bytes_of(kept));
         let window = &mut self.out[self.written..self.written + WINDOW];
-        let mut start = 0;
-        unroll!(p in [0, 1, 2, 3] {
-            window[start..start + 16].copy_from_slice(&block(&self.runs[batch].pairs[p], b));
-            start = usize::from(ends[p * V::BYTES + 2 * b]);
-        });
-        self.written += start;
+        let pair = |p: usize| block(&pairs[p], b);
+        let end = |p: usize| usize::from(ends[p * V::BYTES + 2 * b]);
+        if let Some(compress) = V::COMPRESS {
+            let runs = V::gather([&pair(0), &pair(1), &pair(2), &pair(3)]);
+            compress(runs, kept[2 * b]).store(window);
+        } else {
+            unroll!(p in [0, 1, 2, 3] {
+                let start = p.checked_sub(1).map_or(0, end);
+                window[start..start + 16].copy_from_slice(&pair(p));
+            });
+        }
+        self.written += end(3);
     }
 }
 
