@@ -67,8 +67,8 @@ fn bash_completes_a_scheme() {
 #[test]
 fn wrong_usage_has_status_2() {
     let sandbox = Sandbox::new();
-    sandbox.run("").is_wrong_usage("Usage:");
-    sandbox.run("encrpyt").is_wrong_usage("'encrypt'");
+    sandbox.run("").fails_as_usage("Usage:");
+    sandbox.run("encrpyt").fails_as_usage("'encrypt'");
     sandbox
         .run("--version")
         .prints(concat!("hairspring ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());

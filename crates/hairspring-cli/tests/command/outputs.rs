@@ -154,7 +154,7 @@ fn keygen_never_replaces_or_adds_to_a_key() {
         .fails("already holds a key");
     sandbox
         .run("keygen -o key --force")
-        .is_wrong_usage("--force");
+        .fails_as_usage("--force");
     assert_eq!(sandbox.read("key"), format!("{KEY}\n").as_bytes());
 
     let [first, second] = [(); 2].map(|()| sandbox.run("keygen").succeeds().stdout());

@@ -116,7 +116,7 @@ fn bad_arguments_are_named_before_any_output() {
         assert!(
             sandbox
                 .run(&format!("{line} -k key"))
-                .is_wrong_usage(message)
+                .fails_as_usage(message)
                 .0
                 .stdout
                 .is_empty()

@@ -52,7 +52,7 @@ fn every_scheme_writes_what_the_reference_reads() {
     }
     sandbox
         .run("encrypt -k key -s lae4 plain")
-        .is_wrong_usage("lae-mlwr");
+        .fails_as_usage("lae-mlwr");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn any_number_of_threads_reads_what_any_other_wrote() {
     }
     sandbox
         .run("encrypt -k key -j 0 plain")
-        .is_wrong_usage("--threads");
+        .fails_as_usage("--threads");
 }
 
 /// Feeds a few bytes at a time through a socket that was left in non-blocking mode.

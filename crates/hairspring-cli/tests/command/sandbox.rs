@@ -139,7 +139,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_wrong_usage(self, message: &str) -> Self {
+    pub fn fails_as_usage(self, message: &str) -> Self {
         self.exits(2, message)
     }
 

@@ -94,7 +94,7 @@ fn a_mistyped_key_is_named_and_not_echoed() {
         .fails("never the key itself");
     sandbox
         .run(&format!("decrypt -k key sealed {KEY}"))
-        .is_wrong_usage("unexpected argument");
+        .fails_as_usage("unexpected argument");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn swapped_arguments_are_named() {
         .fails("both the input and the key file");
     sandbox
         .run("encrypt -k -")
-        .is_wrong_usage("both the secret and the data");
+        .fails_as_usage("both the secret and the data");
 }
 
 #[test]
@@ -140,10 +140,10 @@ fn the_wrong_secret_or_none_is_named() {
         .run("decrypt -k missing sealed")
         .fails("key file missing: No such file");
     sandbox.run("encrypt -k key .").fails("is a directory");
-    sandbox.run("encrypt plain").is_wrong_usage("--key");
+    sandbox.run("encrypt plain").fails_as_usage("--key");
     sandbox
         .run("encrypt -k key -p plain")
-        .is_wrong_usage("cannot be used with");
+        .fails_as_usage("cannot be used with");
     assert_eq!(sandbox.listing(), "key other plain sealed");
 }
 
