@@ -5,7 +5,7 @@ use crate::peer::{self, Peer};
 use crate::targets::{BCH, CRT, RS};
 use crate::task::Operation;
 
-const WIDTH: f64 = 1000.0;
+const WIDTH: f64 = 1025.0;
 const HEIGHT: f64 = 470.0;
 const PLOT_WIDTH: f64 = 285.0;
 const TOP: f64 = 45.0;
