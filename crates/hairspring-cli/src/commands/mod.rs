@@ -4,6 +4,7 @@ mod algorithms;
 mod completions;
 mod decrypt;
 mod encrypt;
+mod estimate;
 mod inspect;
 mod keygen;
 mod man;
@@ -25,6 +26,7 @@ pub enum Command {
     Stream(stream::Stream),
     Prf(prf::Prf),
     Algorithms(algorithms::Algorithms),
+    Estimate(estimate::Estimate),
     Completions(completions::Completions),
     Man(man::Man),
 }
@@ -40,6 +42,7 @@ impl Command {
             Self::Stream(command) => command.run(),
             Self::Prf(command) => command.run(),
             Self::Algorithms(command) => command.run(),
+            Self::Estimate(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }

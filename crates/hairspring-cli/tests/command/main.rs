@@ -3,6 +3,7 @@
 
 mod backup_recipe;
 mod damage;
+mod estimate;
 mod faults;
 mod help;
 mod outputs;
