@@ -1,21 +1,20 @@
 //! Working state that a keyed scheme keeps from one message to the next.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use spin::mutex::SpinMutex;
 
 use super::{Buffer, Nonce};
-use crate::secret::Secret;
+use crate::secret::{Secret, SecretBox};
 use crate::spring::{Sink, StreamKey};
 use crate::{Error, ggm, spring};
 
 /// Holds a value for one caller at a time. The lock is only ever tried, so nobody waits: a caller
 /// who finds it taken does without. A clone starts empty.
-pub(super) struct Cache<T>(SpinMutex<Option<Box<T>>>);
+pub(super) struct Cache<T>(SpinMutex<Option<SecretBox<T>>>);
 
 impl<T> Cache<T> {
-    pub(super) fn with<R>(&self, work: impl FnOnce(&mut Option<Box<T>>) -> R) -> R {
+    pub(super) fn with<R>(&self, work: impl FnOnce(&mut Option<SecretBox<T>>) -> R) -> R {
         work(self.0.try_lock().as_deref_mut().unwrap_or(&mut None))
     }
 }
@@ -58,7 +57,8 @@ impl Cipher for SpringCipher {
             if let Some(stream) = cached {
                 stream.restart(key, nonce);
             }
-            let stream = cached.get_or_insert_with(|| Box::new(spring::Stream::new(key, nonce)));
+            let stream =
+                cached.get_or_insert_with(|| SecretBox::new(spring::Stream::new(key, nonce)));
             stream.expect_total(len);
             work(&mut |buffer| stream.read(key, Sink::Xor(buffer)))
         })
@@ -78,8 +78,8 @@ impl GgmCipher {
 impl Cipher for GgmCipher {
     fn with_keystream<R>(&self, nonce: &Nonce, _: usize, work: impl FnOnce(Apply<'_>) -> R) -> R {
         self.1.with(|cached| {
-            let stream =
-                cached.get_or_insert_with(|| Box::new(ggm::Stream::new(self.0.clone(), nonce)));
+            let stream = cached
+                .get_or_insert_with(|| SecretBox::new(ggm::Stream::new(self.0.clone(), nonce)));
             stream.restart(nonce);
             // The longest message is a small part of the keystream, so it cannot run out.
             work(&mut |buffer| {

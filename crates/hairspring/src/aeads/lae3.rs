@@ -10,7 +10,7 @@ use super::cache::Cache;
 use super::{Buffer, Mode, Nonce, verify_or_wipe};
 use crate::backend::Cpu;
 use crate::backend::spring::sliced::Scratch;
-use crate::secret::Secret;
+use crate::secret::{Secret, SecretBox};
 use crate::spring::{BatchKey, Key, Variant};
 use crate::{Error, TAG_LEN};
 
@@ -54,7 +54,7 @@ impl Lae3 {
     /// Encrypts or decrypts, and returns the tag that belongs to the message.
     fn process(
         &self,
-        scratch: &mut Option<Box<Scratch>>,
+        scratch: &mut Option<SecretBox<Scratch>>,
         direction: Direction,
         nonce: &Nonce,
         associated: &[u8],

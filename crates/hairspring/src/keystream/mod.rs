@@ -4,7 +4,6 @@ mod rng;
 mod traits;
 mod typed;
 
-use alloc::boxed::Box;
 use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
@@ -16,6 +15,7 @@ pub use typed::{
 
 use crate::algorithm::Family;
 use crate::backend::Cpu;
+use crate::secret::SecretBox;
 use crate::spring::{self, Sink, StreamKey};
 use crate::{Algorithm, Argument, DEFAULT_SEED, Error, NONCE_LEN, ggm};
 
@@ -35,7 +35,7 @@ use crate::{Algorithm, Argument, DEFAULT_SEED, Error, NONCE_LEN, ggm};
 /// ```
 pub struct Keystream {
     algorithm: Algorithm,
-    state: Box<State>,
+    state: SecretBox<State>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "the whole enum is boxed")]
@@ -106,7 +106,7 @@ impl Keystream {
         };
         Ok(Self {
             algorithm,
-            state: Box::new(state),
+            state: SecretBox::new(state),
         })
     }
 

@@ -1,12 +1,10 @@
 //! A SPRING key, and its value at inputs that may be secret.
 
-use alloc::boxed::Box;
-
 use super::{Rounding, Variant, rs};
 use crate::backend::Cpu;
 use crate::backend::spring::subset::{self, Units};
 use crate::backend::spring::{Exponents, Logs, Symbols, finish, narrow, prepare, r2, sliced};
-use crate::secret::{Secret, SecretSlice};
+use crate::secret::{Secret, SecretBox, SecretSlice};
 
 /// Blocks that share a call of the one-block kernel: as many as its widest vectors hold.
 const GROUP: usize = 4;
@@ -146,13 +144,17 @@ impl BatchKey {
     }
 
     /// Replaces each input by its output. `scratch` is working memory, made when first needed.
-    pub(crate) fn evaluate(&self, scratch: &mut Option<Box<sliced::Scratch>>, blocks: &mut [u128]) {
+    pub(crate) fn evaluate(
+        &self,
+        scratch: &mut Option<SecretBox<sliced::Scratch>>,
+        blocks: &mut [u128],
+    ) {
         let cpu = self.key.cpu;
         for batch in blocks.chunks_mut(self.batch_len()) {
             match &self.table {
                 Some(table) if batch.len() >= sliced::break_even(cpu) => {
                     let scratch =
-                        scratch.get_or_insert_with(|| Box::new(sliced::Scratch::new(cpu)));
+                        scratch.get_or_insert_with(|| SecretBox::new(sliced::Scratch::new(cpu)));
                     sliced::evaluate(cpu, table, scratch, batch);
                 }
                 _ => self.key.round(batch),
