@@ -4,7 +4,7 @@
 pub(crate) mod bits;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod fft;
-mod karatsuba;
+mod portable;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -14,7 +14,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Cpu;
+use super::{Backend, Cpu};
 
 /// The sizes of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,14 +83,14 @@ impl Matrix {
     /// `entries` holds the rows in order, each as `rank` polynomials with the constant term first.
     pub(crate) fn new(cpu: Cpu, shape: Shape, entries: Vec<u16>) -> Self {
         assert_eq!(entries.len(), shape.rows * shape.columns());
-        if shape.degree == 1 {
+        if shape.degree == 1 && cpu.backend() != Backend::Portable {
             return Self(Arc::new(tiles::Tiles::new(cpu, shape, &entries)));
         }
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(spectra) = fft::prepare(cpu, shape, &entries) {
             return Self(spectra);
         }
-        Self(Arc::new(karatsuba::Plain { shape, entries }))
+        Self(Arc::new(portable::Plain { shape, entries }))
     }
 
     pub(crate) fn multiplier(&self) -> Box<dyn Multiplier> {

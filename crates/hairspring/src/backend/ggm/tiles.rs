@@ -1,7 +1,8 @@
 //! Plain LWR: a matrix of integers times a batch of secrets, modulo 2^16.
 //!
 //! Rows lie in the lanes, so no sum crosses them. The matrix is cut into tiles two vectors high,
-//! and each tile meets every secret of the batch while it is in cache.
+//! and each tile meets every secret of the batch while it is in cache. Only the vector back ends,
+//! which are all little-endian, use this.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -38,7 +39,7 @@ impl Tiles {
         for (tile, rows) in tiles.zip(entries.chunks(height * shape.rank)) {
             for (j, column) in tile.chunks_exact_mut(height).enumerate() {
                 for (entry, row) in column.iter_mut().zip(rows.chunks_exact(shape.rank)) {
-                    *entry = row[j].to_le();
+                    *entry = row[j];
                 }
             }
         }
@@ -112,10 +113,8 @@ impl Multiplier for Batch {
             );
         }
         let outputs = out.chunks_exact_mut(shape.rows_len(rows.len()));
-        for (out, sums) in outputs.zip(self.sums.chunks_exact_mut(stride)) {
-            let sums = &mut sums[rows.clone()];
-            sums.iter_mut().for_each(|sum| *sum = u16::from_le(*sum));
-            bits::pack(sums, shape.kept_bits(), out);
+        for (out, sums) in outputs.zip(self.sums.chunks_exact(stride)) {
+            bits::pack(&sums[rows.clone()], shape.kept_bits(), out);
         }
     }
 }

@@ -52,10 +52,12 @@ impl<V: Reals> Complex<V> {
     /// `self + a·b`.
     #[inline(always)]
     pub(super) fn add_product(self, a: Self, b: Self) -> Self {
-        Self::new(
-            self.re.add_product(a.re, b.re).sub_product(a.im, b.im),
-            self.im.add_product(a.im, b.re).add_product(a.re, b.im),
-        )
+        kernel!(V, {
+            Self::new(
+                self.re.add_product(a.re, b.re).sub_product(a.im, b.im),
+                self.im.add_product(a.im, b.re).add_product(a.re, b.im),
+            )
+        })
     }
 
     /// `self·(1 + i)`. Error: 1.
@@ -73,11 +75,13 @@ impl<V: Reals> Complex<V> {
     /// `self ± scale·b`, for a real `scale`. Error: 2.5, for the constant, the product and the sum.
     #[inline(always)]
     pub(super) fn butterfly(self, b: Self, scale: V) -> [Self; 2] {
-        let Self { re, im } = self;
-        [
-            Self::new(re.add_product(b.re, scale), im.add_product(b.im, scale)),
-            Self::new(re.sub_product(b.re, scale), im.sub_product(b.im, scale)),
-        ]
+        kernel!(V, {
+            let Self { re, im } = self;
+            [
+                Self::new(re.add_product(b.re, scale), im.add_product(b.im, scale)),
+                Self::new(re.sub_product(b.re, scale), im.sub_product(b.im, scale)),
+            ]
+        })
     }
 }
 

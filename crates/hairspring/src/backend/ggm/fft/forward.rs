@@ -61,27 +61,25 @@ fn finish<V: Reals>(polynomials: &mut [Points], scratch: &mut [Points]) {
     kernel!(V, pass1::<V>(scratch, polynomials));
 }
 
+/// A word is 2^52 plus the 48 bits that hold four coefficients of each polynomial.
+#[inline(always)]
+fn four_words(bytes: &[u8; 24]) -> [f64; 4] {
+    let from = |start| u64::from_le(bytemuck::pod_read_unaligned(&bytes[start..start + 8]));
+    let word = |bits| f64::from_bits(INTEGERS.to_bits() | bits & ((1 << 48) - 1));
+    [
+        word(from(0)),
+        word(from(6)),
+        word(from(12)),
+        word(from(16) >> 16),
+    ]
+}
+
 /// Unpacking is exact.
 #[inline(always)]
 fn unpack_and_pass4<V: Reals>(secret: &[u8; ROW_LEN], words: &mut Points, out: &mut [Points]) {
-    // A word is 2^52 plus the 48 bits that hold four coefficients of each polynomial.
-    for (words, bytes) in words
-        .0
-        .as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip(secret.as_chunks::<24>().0)
-    {
-        let from = |start: usize| {
-            u64::from_le_bytes(bytes[start..start + 8].try_into().unwrap_or_default())
-        };
-        let word = |bits: u64| f64::from_bits(INTEGERS.to_bits() | bits & ((1 << 48) - 1));
-        *words = [
-            word(from(0)),
-            word(from(6)),
-            word(from(12)),
-            word(from(16) >> 16),
-        ];
+    let groups = words.0.as_chunks_mut().0.iter_mut();
+    for (group, bytes) in groups.zip(secret.as_chunks().0) {
+        *group = four_words(bytes);
     }
     for (out, [mask, factor, offset]) in out.iter_mut().zip(&NIBBLES) {
         for vector in 0..16 / V::LANES {

@@ -31,7 +31,7 @@ pub(super) fn multiply<V: Reals>(
             _ => kernel!(V, pass1::<V>(line, secret, out)),
         }
     }
-    kernel!(V, pass2::<V>(scratch, out));
+    pass2::<V>(scratch, out);
     kernel!(V, pass3::<V>(out));
 }
 
@@ -48,16 +48,13 @@ fn pass1<V: Reals>(line: &[Points], secret: &[Points], out: &mut Points) {
         let place = vector * V::LANES;
         let mut sums = [Complex::new(V::splat(0.0), V::splat(0.0)); 4];
         for (k1, sum) in sums.iter_mut().enumerate() {
-            *sum = line[0]
-                .load_frequency::<V>(place, k1)
-                .times(secret[0].load_frequency::<V>(place, k1));
+            let a = line[0].load_frequency::<V>(place, k1);
+            *sum = a.times(secret[0].load_frequency(place, k1));
         }
         for (a, s) in line[1..].iter().zip(&secret[1..]) {
             for (k1, sum) in sums.iter_mut().enumerate() {
-                *sum = sum.add_product(
-                    a.load_frequency::<V>(place, k1),
-                    s.load_frequency::<V>(place, k1),
-                );
+                let a = a.load_frequency::<V>(place, k1);
+                *sum = sum.add_product(a, s.load_frequency(place, k1));
             }
         }
         out.store4(place, 32, reversed(dft4(sums)));
@@ -68,18 +65,22 @@ fn pass1<V: Reals>(line: &[Points], secret: &[Points], out: &mut Points) {
 #[inline(always)]
 fn pass2<V: Reals>(products: &[Points], out: &mut [Points]) {
     for (points, out) in products.iter().zip(out) {
-        for vector in 0..8 / V::LANES {
-            let place = vector * V::LANES;
-            out.store_columns(16 * place, 16, reversed(dft4(points.load4::<V>(place, 8))));
-        }
-        for (n1, column) in (1..4).zip(&EVENS_FIRST[1..]) {
-            let w = tables::INVERSE_2.splat3::<V>(4 * n1);
+        kernel!(V, {
             for vector in 0..8 / V::LANES {
                 let place = vector * V::LANES;
-                let y = twiddled_dft4(points.load4::<V>(32 * n1 + place, 8), w);
-                out.store_columns(16 * place + 4 * column, 16, reversed(y));
+                out.store_columns(16 * place, 16, reversed(dft4(points.load4::<V>(place, 8))));
             }
-        }
+        });
+        kernel!(V, {
+            for (n1, column) in (1..4).zip(&EVENS_FIRST[1..]) {
+                let w = tables::INVERSE_2.splat3::<V>(4 * n1);
+                for vector in 0..8 / V::LANES {
+                    let place = vector * V::LANES;
+                    let y = twiddled_dft4(points.load4(32 * n1 + place, 8), w);
+                    out.store_columns(16 * place + 4 * column, 16, reversed(y));
+                }
+            }
+        });
     }
 }
 
@@ -91,11 +92,8 @@ fn pass3<V: Reals>(products: &mut [Points]) {
             let w = tables::INVERSE_3.load3::<V>(vector * V::LANES, 16);
             for k4 in 0..2 {
                 let at = 64 * k4 + vector * V::LANES;
-                points.store4(
-                    at,
-                    16,
-                    reversed(twiddled_dft4(points.load4::<V>(at, 16), w)),
-                );
+                let y = twiddled_dft4(points.load4::<V>(at, 16), w);
+                points.store4(at, 16, reversed(y));
             }
         }
     }
@@ -110,10 +108,8 @@ pub(super) fn pass4<V: Reals>(points: &Points, at: usize) -> [V; 4] {
         let even = points.load::<V>(at).times(w.load(at));
         let odd = points.load::<V>(64 + at).times(w.load(64 + at));
         let (low, high) = (even + odd, (even - odd).turned_right());
-        let (high_re, high_im) = (
-            bias.add_product(high.re, scale),
-            bias.add_product(high.im, scale),
-        );
+        let high_re = bias.add_product(high.re, scale);
+        let high_im = bias.add_product(high.im, scale);
         [bias + low.re, high_re, bias + low.im, high_im]
     })
 }

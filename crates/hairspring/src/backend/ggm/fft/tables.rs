@@ -74,3 +74,19 @@ pub(super) static INVERSE_4: Points = points!(|i| {
     let [re, im] = root(minus(coefficient_at(i % 64) * (4 * (i / 64) + 1)));
     [re / 128.0, im / 128.0]
 });
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The error bound needs more precision than any result would show.
+    #[test]
+    fn roots_multiply_as_they_should_to_beyond_an_f64() {
+        assert_eq!(root(64), [core::f64::consts::FRAC_1_SQRT_2; 2]);
+        for (s, t) in (0..512).flat_map(|s| [(s, 1), (s, s), (s, minus(s))]) {
+            let ([a, b], [c, d], [re, im]) = (fixed_root(s), fixed_root(t), fixed_root(s + t));
+            let errors = [(a * c - b * d) / ONE - re, (a * d + b * c) / ONE - im];
+            assert!(errors.iter().all(|e| e.abs() < ONE >> 57), "{s} + {t}");
+        }
+    }
+}

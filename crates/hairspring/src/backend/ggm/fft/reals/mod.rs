@@ -7,6 +7,7 @@
 ///
 /// Kernels also use this inside one another. The optimiser dissolves the inner ones, but without it
 /// they stay functions, and keep a kernel's every temporary from taking room in one stack frame.
+/// Only a whole pass or a few vector operations are sure to be dissolved.
 macro_rules! kernel {
     ($vector:ty, $body:expr) => {
         <$vector>::run(

@@ -1,4 +1,4 @@
-//! Ring products of any size on any processor, in integers modulo 2^16.
+//! Any shape on any processor, in integers modulo 2^16.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -68,6 +68,11 @@ impl Multiplier for Karatsuba {
         sums.fill(0);
         let rows = entries[rows.start * shape.columns()..].chunks_exact(shape.columns());
         for (sum, row) in sums.chunks_exact_mut(degree).zip(rows) {
+            if degree == 1 {
+                let terms = row.iter().zip(self.diagonals.iter());
+                sum[0] = terms.fold(0, |sum, (a, &s)| sum.wrapping_add(a.wrapping_mul(s)));
+                continue;
+            }
             let secret = self.diagonals.chunks_exact(2 * degree - 1);
             for (diagonals, polynomial) in secret.zip(row.chunks_exact(degree)) {
                 add_toeplitz(diagonals, polynomial, sum, &mut self.scratch);
