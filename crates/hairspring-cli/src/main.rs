@@ -4,6 +4,7 @@
 mod arguments;
 mod cleanup;
 mod commands;
+mod disk_writer;
 mod escape;
 mod failure;
 mod input;

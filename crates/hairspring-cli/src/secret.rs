@@ -121,6 +121,11 @@ impl Sources {
         let hint = match error {
             file::Error::NeedsKey => Some("name the key file with -k"),
             file::Error::NeedsPassphrase => Some("leave out -k, or use --passphrase-file"),
+            file::Error::WrongSecret {
+                passphrase: true,
+                crlf: false,
+                ..
+            } => Some("every character counts, spaces at either end too"),
             file::Error::DamagedChunk { crlf: false, .. } | file::Error::TrailingData { .. } => {
                 Some("`hairspring decrypt --salvage` recovers the chunks that are intact")
             }

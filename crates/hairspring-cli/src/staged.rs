@@ -4,28 +4,25 @@
 //! the system or the file system cannot do that, it has a hidden name beside its target, and is
 //! removed after a failure or a signal.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
 use crate::cleanup::{self, Task};
+use crate::disk_writer::DiskWriter;
 use crate::os;
 
-/// How much is written between requests that the disk start on it, so the final sync is short.
-const WRITE_BACK_STEP: u64 = 4 << 20;
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
 pub struct Staged {
-    file: File,
+    writer: DiskWriter,
     /// `None` while the file has no name. Dropping it removes the file.
     temporary: Option<TempPath>,
     target: PathBuf,
     may_replace: bool,
-    written: u64,
-    written_back: u64,
 }
 
 impl Staged {
@@ -54,34 +51,25 @@ impl Staged {
             os::inherit_access(&file, old);
         }
         Ok(Self {
-            file,
+            writer: DiskWriter::new(file),
             temporary,
             target,
             may_replace,
-            written: 0,
-            written_back: 0,
         })
     }
 
     pub fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        let count = io::Write::write(&mut self.file, data)?;
-        self.written += count as u64;
-        let whole_steps = self.written - self.written % WRITE_BACK_STEP;
-        if whole_steps > self.written_back {
-            os::start_write_back(&self.file, self.written_back..whole_steps);
-            self.written_back = whole_steps;
-        }
-        Ok(count)
+        self.writer.write(data)
     }
 
     pub fn commit(self) -> io::Result<()> {
         let Self {
-            file,
+            writer,
             temporary,
             target,
             may_replace,
-            ..
         } = self;
+        let file = writer.finish()?;
         let folder = folder_of(&target);
         os::sync(&file)?;
         // Some file systems report errors only when a descriptor is closed.

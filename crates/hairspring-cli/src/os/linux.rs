@@ -1,13 +1,13 @@
-//! Files without a name, early write-back and larger pipes.
+//! Files without a name, faster writing and larger pipes.
 
 use std::fs::{File, OpenOptions};
 use std::io;
-use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use nix::fcntl::{AT_FDCWD, AtFlags, FcntlArg, OFlag, PosixFadviseAdvice, fcntl, posix_fadvise};
+use nix::sys::statfs::{EXT4_SUPER_MAGIC, FsType, OVERLAYFS_SUPER_MAGIC, fstatfs};
 use nix::unistd::linkat;
 
 /// The most that an ordinary user gets by default: four chunks.
@@ -41,11 +41,25 @@ fn proc_path(file: &File) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// Asks the disk to start on this part, and does not wait. The final sync reports any error.
-pub fn start_write_back(file: &File, range: Range<u64>) {
-    if let (Ok(start), Ok(len)) = (range.start.try_into(), (range.end - range.start).try_into()) {
-        let _ = posix_fadvise(file, start, len, PosixFadviseAdvice::POSIX_FADV_DONTNEED);
-    }
+/// Has the disk start on what is new, and frees the cache of what it has finished. The final sync
+/// reports any error.
+pub fn start_write_back(file: &File) {
+    let _ = posix_fadvise(file, 0, 0, PosixFadviseAdvice::POSIX_FADV_DONTNEED);
+}
+
+/// Only plain local file systems do. Others would skip compression, or wait for a server each time.
+pub fn suits_direct_writes(file: &File) -> bool {
+    const XFS: FsType = FsType(0x5846_5342);
+    fstatfs(file).is_ok_and(|system| {
+        [EXT4_SUPER_MAGIC, XFS, OVERLAYFS_SUPER_MAGIC].contains(&system.filesystem_type())
+    })
+}
+
+/// Makes writes bypass the page cache, or use it again.
+pub fn set_direct(file: &File, direct: bool) -> io::Result<()> {
+    let mut flags = OFlag::from_bits_retain(fcntl(file, FcntlArg::F_GETFL)?);
+    flags.set(OFlag::O_DIRECT, direct);
+    Ok(fcntl(file, FcntlArg::F_SETFL(flags)).map(drop)?)
 }
 
 /// Lets a pipe hold whole chunks, which saves most context switches. Other files refuse it.

@@ -25,7 +25,6 @@ pub use {signals::*, terminal::*, unix::*};
 mod not_linux {
     use std::fs::File;
     use std::io;
-    use std::ops::Range;
     use std::path::Path;
 
     pub fn create_unnamed(_folder: &Path, _mode: u32) -> Option<File> {
@@ -36,7 +35,15 @@ mod not_linux {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn start_write_back(_file: &File, _range: Range<u64>) {}
+    pub fn start_write_back(_file: &File) {}
+
+    pub fn suits_direct_writes(_file: &File) -> bool {
+        false
+    }
+
+    pub fn set_direct(_file: &File, _direct: bool) -> io::Result<()> {
+        Ok(())
+    }
 
     pub fn widen_pipe(_file: &File) {}
 }

@@ -38,12 +38,15 @@ fn a_failed_write_sync_or_close_gives_the_reason_and_leaves_nothing_half_written
 
 #[test]
 fn a_limit_on_file_size_is_an_error_and_not_a_crash() {
-    let sandbox = Sandbox::with_sealed(3 * CHUNK_LEN);
-    for job in ["encrypt -k key plain", "decrypt -k key sealed"] {
-        sandbox
-            .shell(&format!("ulimit -f 600; hairspring {job} -o new"))
-            .fails("File too large");
-        assert_eq!(sandbox.listing(), "key plain sealed");
+    let sandbox = Sandbox::with_sealed(15 << 20);
+    // In KiB: before direct writes begin, within their first and last blocks, and after them.
+    for limit in [600, 4096, 5001, 13_001, 15_000] {
+        for job in ["encrypt -k key plain", "decrypt -k key sealed"] {
+            sandbox
+                .shell(&format!("ulimit -f {limit}; hairspring {job} -o new"))
+                .fails("File too large");
+            assert_eq!(sandbox.listing(), "key plain sealed");
+        }
     }
 }
 

@@ -28,6 +28,16 @@ fn files_around_the_chunk_size_round_trip_by_name_and_through_pipes() {
 }
 
 #[test]
+fn large_outputs_are_whole_wherever_they_end_among_the_direct_writes() {
+    const MIB: usize = 1 << 20;
+    for len in [4 * MIB, 4 * MIB + 1, 6 * MIB, 6 * MIB + 1, 17 * MIB - 1] {
+        let sandbox = Sandbox::with_sealed(len);
+        sandbox.run("decrypt -k key -o back sealed").succeeds();
+        assert!(sandbox.read("back") == pattern(len), "{len}");
+    }
+}
+
+#[test]
 fn every_scheme_writes_what_the_reference_reads() {
     let sandbox = Sandbox::new();
     let key = Key::read(KEY.as_bytes()).unwrap();
