@@ -201,6 +201,6 @@ fn wrong_usage_names_the_cause() {
     ] {
         sandbox
             .run(&format!("estimate {arguments}"))
-            .is_wrong_usage(cause);
+            .fails_as_usage(cause);
     }
 }
