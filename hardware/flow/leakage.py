@@ -32,29 +32,36 @@ class Experiment:
     leaks_at: int | None = None
     random_port: bool = True
     image_masks: bool = True
+    zero_key: bool = False
 
     @property
     def label(self) -> str:
-        if not self.image_masks:
-            return f"{self.core}, port and image masks off"
-        return self.core if self.random_port else f"{self.core}, port off"
+        notes = {
+            "zero key": self.zero_key,
+            "port off": not self.random_port,
+            "image unmasked": not self.image_masks,
+        }
+        return ", ".join([self.core, *(note for note, applies in notes.items() if applies)])
 
 
-EXPERIMENTS = (
-    Experiment("plain", order=1, leaks_at=1),
-    Experiment("partial-d2", order=2, leaks_at=2),
-    Experiment("partial-d3", order=2),
-    Experiment("full-d2", order=2, leaks_at=2),
-    Experiment("full-d3", order=2),
+def experiments_for(name: str) -> list[Experiment]:
+    """Against a typical fixed key, and against zeros, where all lanes would leak the same way."""
+    core = Core.named(name)
+    if core.shares == 1:
+        return [Experiment(name, order=1, leaks_at=1)]
+    leaks_at = 2 if core.shares == 2 else None
+    # With a typical key, two shares modulo 256 leak too faintly at second order to be a control.
+    faint = core.variant == "partial" and core.shares == 2
+    return [
+        Experiment(name, order=1) if faint else Experiment(name, order=2, leaks_at=leaks_at),
+        Experiment(name, order=2, leaks_at=leaks_at, zero_key=True),
+    ]
+
+
+CORES = ("plain", "partial-d2", "partial-d3", "full-d2", "full-d3")
+
+RANDOMNESS_OFF = (
     Experiment("partial-d2", order=1, leaks_at=1, random_port=False, image_masks=False),
-    Experiment("full-d2", order=1, leaks_at=1, random_port=False),
-    Experiment("full-d3", order=1, leaks_at=1, random_port=False),
-)
-
-SHORT_EXPERIMENTS = (
-    Experiment("plain", order=1, leaks_at=1),
-    Experiment("partial-d2", order=1),
-    Experiment("full-d2", order=2, leaks_at=2),
     Experiment("full-d2", order=1, leaks_at=1, random_port=False),
 )
 
@@ -86,7 +93,8 @@ def _traces(
     experiment: Experiment, count: int, seed: int
 ) -> Iterator[tuple[list[str], NDArray[np.uint16], NDArray[np.uint16]]]:
     """Batches of register names, class labels, and flips by trace, beat and register."""
-    settings = (count, seed, int(experiment.random_port), int(experiment.image_masks))
+    switches = (experiment.random_port, experiment.image_masks, experiment.zero_key)
+    settings = (count, seed, *map(int, switches))
     command = [str(harness.build(Core.named(experiment.core))), "traces", *map(str, settings)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
@@ -144,25 +152,26 @@ def measure(experiment: Experiment, count: int, seed: int) -> list[Result]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="hardware/leakage", description=__doc__)
-    parser.add_argument("cores", nargs="*", type=Core.named, help="only these masked cores")
-    parser.add_argument("--short", action="store_true", help="fewer cores, 5000 traces")
+    parser.add_argument("cores", nargs="*", type=Core.named, help="only these cores")
+    parser.add_argument("--short", action="store_true", help="two shares only, 5000 traces")
     parser.add_argument("--traces", type=int, help="default: 100000")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     count = (5000 if arguments.short else 100_000) if arguments.traces is None else arguments.traces
     if count < 1000 or not 0 <= arguments.seed < 2**64:
         parser.error("the test needs 1000 traces or more, and a seed from 0 to 2^64 - 1")
-    chosen = [
-        Experiment(c.name, order=min(c.shares, 2), leaks_at=c.shares if c.shares < 3 else None)
-        for c in arguments.cores
+    names = [core.name for core in arguments.cores] or [
+        name for name in CORES if not (arguments.short and name.endswith("d3"))
     ]
+    experiments = [experiment for name in names for experiment in experiments_for(name)]
+    experiments += [experiment for experiment in RANDOMNESS_OFF if experiment.core in names]
 
     rows: list[tuple[object, ...]] = [
         (f"{count} traces", "order", "points", "max |t|", "limit", "result", "expected")
     ]
     passed = True
     surprises = []
-    for experiment in chosen or (SHORT_EXPERIMENTS if arguments.short else EXPERIMENTS):
+    for experiment in experiments:
         print(f"testing {experiment.label}", file=sys.stderr)
         for result in measure(experiment, count, arguments.seed):
             expected = result.order == experiment.leaks_at

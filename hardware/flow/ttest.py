@@ -13,7 +13,7 @@ THRESHOLD = 4.5
 
 
 def threshold_for(points: int) -> float:
-    """The |t| that any of `points` tests passes by chance as rarely as one test passes 4.5."""
+    """The |t| that any of `points` tests exceeds by chance as rarely as one test exceeds 4.5."""
     normal = NormalDist()
     return -normal.inv_cdf(normal.cdf(-THRESHOLD) / max(points, 1))
 

@@ -61,7 +61,8 @@ module spring_control
 
   assign busy_o       = state_q != Idle || wiping_i;
   assign cmd_ready_o  = !busy_o || cmd_op_i == CmdStop || cmd_op_i == CmdWipe;
-  assign request      = cmd_valid_i && !busy_o && (cmd_op_i == CmdEvaluate || cmd_op_i == CmdStream);
+  assign request      = cmd_valid_i && !busy_o &&
+                        (cmd_op_i == CmdEvaluate || cmd_op_i == CmdStream);
   assign start        = request && key_loaded_i;
   assign start_stream = start && cmd_op_i == CmdStream;
   assign stop         = cmd_valid_i && cmd_op_i == CmdStop;

@@ -158,7 +158,9 @@ module spring_core
         .row_o     (row)
     );
 
-    assign tag = '{valid: ordered_tag.valid, page: ordered_tag.page, last: ordered_tag.last, row: row};
+    assign tag = '{
+        valid: ordered_tag.valid, page: ordered_tag.page, last: ordered_tag.last, row: row
+    };
   end else begin : g_ordered
     assign tag = ordered_tag;
   end

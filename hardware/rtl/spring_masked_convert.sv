@@ -1,7 +1,7 @@
 // From shares of an exponent e modulo 256 to additive shares of 3^e modulo 257.
 //
 // The powers m_d = 3^(e_d) are multiplicative shares. Start from the additive sharing
-// (m_0, 0, .., 0); for each further m_d, add a fresh sharing of zero and multiply every share by it.
+// (m_0, 0, .., 0); for each further m_d, add a sharing of zero and multiply each share by m_d.
 //
 // Order:        Shares - 1. Any Shares - 1 outputs are uniform over all of Z_257, and no logic
 //               between registers sees more than one m_d and one additive share.

@@ -3,9 +3,10 @@
 //   stream WORDS    stdin: key image, operand.  stdout: a line of counts, then the words.
 //   residue WIPE    stdin: key image, operand.  stdout: every register, after a stream is wiped
 //                   (or, if WIPE is 0, only stopped).
-//   traces COUNT SEED PORT IMAGE
+//   traces COUNT SEED PORT IMAGE ZERO
 //                   stdout: register names, the trace length, then leakage traces. PORT and IMAGE
-//                   are 0 to switch off the random port and the key image's masks.
+//                   are 0 to switch off the random port and the key image's masks. ZERO is 1 for
+//                   an all-zero fixed key.
 
 #include "core.h"
 
@@ -65,7 +66,8 @@ void stream(size_t count) {
   }
   std::cout << last.blocks - first.blocks << ' ' << last.cycles - first.cycles << ' '
             << last.words - first.words << ' '
-            << (last.random_words - first.random_words) * core.random_bits << ' ' << latency << '\n';
+            << (last.random_words - first.random_words) * core.random_bits << ' '
+            << latency << '\n';
   write(words);
 }
 
@@ -109,7 +111,8 @@ class Meter {
   std::vector<std::string> groups;
 
   explicit Meter(Core& core) {
-    const std::regex copy_index(R"(((g_share|g_lane|g_entry|g_butterfly|g_bank|g_twiddle|g_column|g_other|g_skew))\[\d+\])");
+    const std::regex copy_index(
+        R"((g_(share|lane|entry|butterfly|bank|twiddle|column|other|skew))\[\d+\])");
     std::map<std::string, size_t> numbers;
     for (const Signal& reg : core.find("_q")) {
       const std::string group = std::regex_replace(reg.name, copy_index, "$1");
@@ -141,7 +144,8 @@ class Tracer {
   const uint8_t* beat_;
 
  public:
-  Tracer(Core& core, Meter& meter) : core_(core), meter_(meter), beat_(core.find(".beat").at(0).data) {}
+  Tracer(Core& core, Meter& meter)
+      : core_(core), meter_(meter), beat_(core.find(".beat").at(0).data) {}
 
   // A row for each beat, so that a rejected random word does not put traces out of step.
   void run(std::vector<uint16_t>& trace) {
@@ -178,7 +182,7 @@ void plant_key(Core& core, const std::vector<Signal>& a_memories,
   }
 }
 
-void traces(size_t count, uint64_t seed, bool port_on, bool image_masked) {
+void traces(size_t count, uint64_t seed, bool port_on, bool image_masked, bool zero_key) {
   Core core(seed);
   core.random_port_on = port_on;
   if (!port_on) std::memset(static_cast<void*>(&core.top.rnd_i), 0, sizeof(core.top.rnd_i));
@@ -194,7 +198,7 @@ void traces(size_t count, uint64_t seed, bool port_on, bool image_masked) {
   std::cout << '\n' << length / meter.groups.size() << '\n';
 
   std::vector<uint8_t> fixed_key(3 * 128), random_key(3 * 128);
-  fill(core.generator, fixed_key.data(), fixed_key.size());
+  if (!zero_key) fill(core.generator, fixed_key.data(), fixed_key.size());
   for (size_t i = 0; i < count; i++) {
     const uint16_t is_fixed = core.generator() & 1;
     fill(core.generator, random_key.data(), random_key.size());
@@ -217,7 +221,7 @@ int main(int argc, char** argv) try {
   } else if (arguments.at(0) == "residue") {
     residue(number(1));
   } else if (arguments.at(0) == "traces") {
-    traces(number(1), number(2), number(3), number(4));
+    traces(number(1), number(2), number(3), number(4), number(5));
   } else {
     throw std::runtime_error("unknown mode");
   }

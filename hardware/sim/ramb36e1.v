@@ -32,7 +32,8 @@ module RAMB36E1 #(
 
   always @(posedge CLKARDCLK) begin
     if (ENARDEN) begin
-      word <= RSTRAMARSTRAM || writes && read_address == write_address ? 72'bx : words[read_address];
+      word <= RSTRAMARSTRAM || writes && read_address == write_address ? 72'bx :
+          words[read_address];
     end
   end
 
