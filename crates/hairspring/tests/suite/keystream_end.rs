@@ -10,7 +10,7 @@ use crate::support::{Random, Shape, assert_same, keystreams, on_each_backend, re
 #[derive(Clone, Copy, PartialEq)]
 enum End {
     Counter,
-    /// This comes without warning, so `fill` cannot restore what it has overwritten by then.
+    /// This comes without warning, so `fill` may have written to its buffer, and wipes it instead.
     EmptyBlocks,
 }
 
@@ -31,7 +31,8 @@ fn assert_refuses(stream: &mut Keystream, len: usize, end: End, label: &str) {
         Err(Error::KeystreamExhausted),
         "{label}"
     );
-    if end == End::Counter {
+    let wiped = end == End::EmptyBlocks && buffer == vec![0; len];
+    if !wiped {
         assert_same(&buffer, &untouched, format_args!("{label}, after fill"));
     }
     assert_eq!(stream.position(), position, "{label}");
