@@ -44,6 +44,20 @@ impl<'a> Subject<'a> {
         reference::keystream(self.name, &self.key, &self.nonce, first_block, len)
     }
 
+    /// Checks about so many blocks of each stream, from `first_block` on.
+    fn check_from(&self, streams: &mut [(String, Keystream)], first_block: u64, blocks: usize) {
+        let expected = self.expected(first_block, self.shape.bytes(blocks));
+        for (label, stream) in streams {
+            hazmat::seek_block(stream, first_block).unwrap();
+            let found = read(stream, expected.len()).unwrap();
+            assert_same(
+                &found,
+                &expected,
+                format_args!("{label}, block {first_block}"),
+            );
+        }
+    }
+
     /// The keystream on each back end, with a label for messages.
     fn streams(&self) -> Vec<(String, Keystream)> {
         let streams = keystreams(self.name, &self.key, &self.nonce).into_iter();
@@ -161,16 +175,7 @@ fn counters_just_under_every_carry() {
             let before = 1 + subject.random.length(6) as u64;
             let first_block = carry.saturating_sub(before);
             let blocks = before as usize + 2 + subject.random.length(6);
-            let expected = subject.expected(first_block, subject.shape.bytes(blocks));
-            for (label, stream) in &mut streams {
-                hazmat::seek_block(stream, first_block).unwrap();
-                let found = read(stream, expected.len()).unwrap();
-                assert_same(
-                    &found,
-                    &expected,
-                    format_args!("{label}, block {first_block}"),
-                );
-            }
+            subject.check_from(&mut streams, first_block, blocks);
         }
     }
 }
@@ -181,16 +186,7 @@ fn every_starting_block_within_a_batch() {
         let subject = Subject::new(name, "starts");
         let mut streams = subject.streams();
         for first_block in 0..=65 {
-            let expected = subject.expected(first_block, subject.shape.bytes(40));
-            for (label, stream) in &mut streams {
-                hazmat::seek_block(stream, first_block).unwrap();
-                let found = read(stream, expected.len()).unwrap();
-                assert_same(
-                    &found,
-                    &expected,
-                    format_args!("{label}, block {first_block}"),
-                );
-            }
+            subject.check_from(&mut streams, first_block, 40);
         }
     }
 }
