@@ -7,6 +7,7 @@ Rust reuses its buffers.
 """
 
 import argparse
+import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -39,6 +40,14 @@ def nanoseconds(call: Callable[[], bytes]) -> int:
     return time.perf_counter_ns() - start
 
 
+def share_a_core(other_process: int) -> None:
+    """Cores can differ in speed, those of virtual machines above all."""
+    if hasattr(os, "sched_setaffinity"):
+        core = {min(os.sched_getaffinity(0))}
+        os.sched_setaffinity(0, core)
+        os.sched_setaffinity(other_process, core)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--turns", type=int, default=15, help="turns that each side takes")
@@ -48,20 +57,26 @@ def main() -> None:
     pipe, crate = subprocess.PIPE, Path(__file__).parent / "baseline"
     cases = [(operation, name) for name in SCHEMES for operation in ("encrypt", "decrypt")]
     cases += [("read", name) for name in KEYSTREAMS]
-    print(f"back end: {hairspring.backend()}")
-    print(f"{'':30}{'Rust MB/s':>10}{'Python MB/s':>13}{'ratio':>7}")
+    theirs: dict[tuple[str, str], list[int]] = {case: [] for case in cases}
+    ours: dict[tuple[str, str], list[int]] = {case: [] for case in cases}
     with subprocess.Popen(
         [*command, "--", hairspring.backend()], cwd=crate, stdin=pipe, stdout=pipe, text=True
     ) as rust:
         assert rust.stdin and rust.stdout
-        for operation, name in cases:
-            call, theirs, ours = prepare(operation, name), [], []
-            for _ in range(turns):
-                print(operation, name, SIZE, CALLS_PER_TURN, file=rust.stdin, flush=True)
-                theirs.append(int(rust.stdout.readline()))
-                ours += [nanoseconds(call) for _ in range(CALLS_PER_TURN)]
-            base, speed = (SIZE * 1000 / min(times) for times in (theirs, ours))
-            print(f"{name:22}{operation:8}{base:10.0f}{speed:13.0f}{speed / base:7.2f}")
+        # Each case's turns are spread over the whole run, so a slow spell cannot cover them all.
+        for _ in range(turns):
+            for case in cases:
+                print(*case, SIZE, CALLS_PER_TURN, file=rust.stdin, flush=True)
+                theirs[case].append(int(rust.stdout.readline()))
+                share_a_core(rust.pid)
+                call = prepare(*case)
+                ours[case] += [nanoseconds(call) for _ in range(CALLS_PER_TURN)]
+
+    print(f"back end: {hairspring.backend()}")
+    print(f"{'':30}{'Rust MB/s':>10}{'Python MB/s':>13}{'ratio':>7}")
+    for operation, name in cases:
+        base, speed = (SIZE * 1000 / min(times[operation, name]) for times in (theirs, ours))
+        print(f"{name:22}{operation:8}{base:10.0f}{speed:13.0f}{speed / base:7.2f}")
 
 
 if __name__ == "__main__":
