@@ -88,24 +88,15 @@ void residue(bool wipe) {
 
 // Counts the bits that flip. Copies of a register, in all lanes and shares, make one group.
 class Meter {
+  // The bytes of one group within one aligned word of the model's memory.
   struct Probe {
-    const uint8_t* data;
-    size_t size, offset, group;
+    const uint8_t* word;
+    uint64_t mask, previous;
   };
-  std::vector<Probe> probes_;
-  std::vector<uint8_t> previous_;
+  std::vector<std::vector<Probe>> probes_;
 
   // Of a key memory, only the units that a trace reads: the rest is never written.
   static constexpr size_t kUsedKeyBytes = 2 * 128;
-
-  template <typename Word>
-  static int flips(const uint8_t* now, uint8_t* before) {
-    Word a, b;
-    std::memcpy(&a, now, sizeof a);
-    std::memcpy(&b, before, sizeof b);
-    std::memcpy(before, &a, sizeof a);
-    return __builtin_popcountll(a ^ b);
-  }
 
  public:
   std::vector<std::string> groups;
@@ -113,26 +104,33 @@ class Meter {
   explicit Meter(Core& core) {
     const std::regex copy_index(
         R"((g_(share|lane|entry|butterfly|bank|twiddle|column|other|skew))\[\d+\])");
-    std::map<std::string, size_t> numbers;
+    std::map<std::string, std::map<const uint8_t*, uint64_t>> masks;
     for (const Signal& reg : core.find("_q")) {
-      const std::string group = std::regex_replace(reg.name, copy_index, "$1");
-      if (numbers.emplace(group, groups.size()).second) groups.push_back(group);
+      auto& group = masks[std::regex_replace(reg.name, copy_index, "$1")];
       const size_t size = ends_with(reg.name, "s_memory_q") ? kUsedKeyBytes : reg.size;
-      probes_.push_back({reg.data, size, previous_.size(), numbers[group]});
-      previous_.resize(previous_.size() + size);
+      for (const uint8_t* byte = reg.data; byte < reg.data + size; byte++) {
+        const size_t offset = reinterpret_cast<uintptr_t>(byte) % 8;
+        group[byte - offset] |= uint64_t{0xff} << 8 * offset;
+      }
+    }
+    for (const auto& [name, words] : masks) {
+      groups.push_back(name);
+      probes_.emplace_back();
+      for (const auto& [word, mask] : words) probes_.back().push_back({word, mask, 0});
     }
   }
 
-  // Adds each group's flips since the last call to its counter.
+  // Writes each group's flips since the last call.
   void sample(uint16_t* counters) {
-    for (const Probe& probe : probes_) {
-      uint8_t* before = &previous_[probe.offset];
-      int total = 0;
-      size_t i = 0;
-      for (; i + 8 <= probe.size; i += 8) total += flips<uint64_t>(probe.data + i, before + i);
-      for (; i + 2 <= probe.size; i += 2) total += flips<uint16_t>(probe.data + i, before + i);
-      if (i < probe.size) total += flips<uint8_t>(probe.data + i, before + i);
-      counters[probe.group] += total;
+    for (std::vector<Probe>& group : probes_) {
+      int flips = 0;
+      for (Probe& probe : group) {
+        uint64_t now;
+        std::memcpy(&now, probe.word, sizeof now);
+        flips += __builtin_popcountll((now ^ probe.previous) & probe.mask);
+        probe.previous = now;
+      }
+      *counters++ = flips;
     }
   }
 };
