@@ -2,7 +2,6 @@
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod floating_point;
-mod wiping;
 
 use alloc::vec;
 use alloc::vec::Vec;
