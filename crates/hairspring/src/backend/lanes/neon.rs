@@ -1,6 +1,7 @@
 //! Lanes in NEON registers.
 
 use core::arch::aarch64::*;
+use core::arch::asm;
 use core::ops::{Shl, Shr};
 
 use bytemuck::{Pod, Zeroable, cast};
@@ -68,8 +69,31 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn repeat_pair(words: &[u8; 4]) -> Self {
-        // SAFETY: vector types are named only by dispatchers, which have checked the processor.
-        cast(unsafe { vdupq_n_u32(u32::from_le_bytes(*words)) })
+        // From the intrinsic, the compiler makes two 16-bit loads and a select.
+        let vector;
+        // SAFETY: it reads the four bytes of `words`. Vector types are named only by dispatchers,
+        // which have checked the processor.
+        unsafe {
+            asm!(
+                "ld1r {{{vector:v}.4s}}, [{words}]",
+                vector = out(vreg) vector,
+                words = in(reg) words,
+                options(pure, readonly, nostack, preserves_flags),
+            );
+        }
+        Self(vector)
+    }
+
+    #[inline(always)]
+    fn splat(word: u16) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { vdupq_n_u16(word) })
+    }
+
+    #[inline(always)]
+    fn twiddle(self, factor: Self) -> Self {
+        // The low byte less the high one, in a shift and a multiply-subtract.
+        (self - (self >> 8).mul_low(Self::splat(257))).mul_low(factor)
     }
 
     #[inline(always)]
