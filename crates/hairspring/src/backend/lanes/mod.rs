@@ -49,6 +49,8 @@ pub(super) trait Lanes:
     /// Whether [`twiddle`](Self::twiddle) takes its factor `w` as the bytes `(w, -w)`, rather
     /// than as a signed word.
     const PAIRED_FACTORS: bool = false;
+    /// Whether [`lookup`](Self::lookup) is one instruction.
+    const FAST_LOOKUP: bool = true;
     /// Only for 64-byte vectors, and the one operation that crosses groups: moves the 8-byte
     /// elements that a public mask selects to the front.
     const COMPRESS: Option<fn(Self, u8) -> Self> = None;

@@ -85,6 +85,8 @@ impl Shr<usize> for Portable {
 }
 
 impl Lanes for Portable {
+    const FAST_LOOKUP: bool = false;
+
     #[inline]
     fn repeat_pair(words: &[u8; 4]) -> Self {
         cast([*words; 4])

@@ -86,6 +86,8 @@ on_lanes! {
 
 #[inline(always)]
 fn evaluate_on<V: Lanes>(table: &Table, scratch: &mut Scratch, blocks: &mut [u128]) {
+    // This keeps a large kernel that would never run out of the portable build.
+    assert!(V::FAST_LOOKUP, "`break_even` rules this back end out");
     let (work, rest) = cast_slice_mut::<_, V>(&mut scratch.0).split_at_mut(2 * 129);
     let work: &mut [Work<V>; 2] = bytemuck::from_bytes_mut(cast_slice_mut(work));
     let (nibbles, rest) = rest.split_first_chunk_mut().expect("scratch has room");
