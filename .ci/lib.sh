@@ -47,3 +47,12 @@ need_cross_rust() {
   done
   need_conda rust "${packages[@]}"
 }
+
+# built NAME KIND: the path of an executable that `cargo test` builds, such as `hairspring bin`.
+# Asking for less than `cargo test` does would change the dependencies' features, and rebuild all.
+built() {
+  need_debian jq
+  (cd "$ROOT" && cargo test -q --locked --no-run --message-format json) |
+    jq -er --arg name "$1" --arg kind "$2" 'select(.executable and .target.name == $name
+      and .target.kind[0] == $kind and .profile.test == ($kind == "test")).executable'
+}
