@@ -27,6 +27,9 @@
 //! [`Algorithm`] lists the names, and [`hazmat`] has the parts. The fastest [`Backend`] is chosen
 //! at run time. Without the default feature `std`, which adds key generation and the `file`
 //! module, the crate needs only `alloc`.
+//!
+//! Unoptimised, the kernels are very slow and take up to 450 KiB of stack, so give
+//! this crate `opt-level = 1` or more under `[profile.dev.package.hairspring]`.
 #![no_std]
 
 extern crate alloc;

@@ -19,7 +19,8 @@ use super::cipher::ChunkCipher;
 const MAX_THREADS: usize = 64;
 /// Buffers beyond one a thread, for chunks that are early.
 const SPARE_BUFFERS: usize = 6;
-/// A quarter of the default, since stacks count against a limit on data memory.
+/// A quarter of the default, since stacks count against a limit on data memory. Only an
+/// unoptimised build comes near it.
 const STACK_LEN: usize = 512 * 1024;
 
 /// Seals or opens a chunk.

@@ -178,23 +178,21 @@ fn r2_units<V: Lanes>(exponents: &[V; 64]) -> [V; 16] {
             let upper = used & V::splat(each_byte(0xff << r));
             let lower = used ^ upper;
             // So far the unit is 1 + O(Y^j), so bytes 1 to q - 1 are zero and have nothing to give.
-            unroll!(n in [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] {
-                if n >= 2 * q || n == q {
-                    let mut shifted = unit[n - q] << r & upper;
-                    if n > 2 * q {
-                        shifted = shifted ^ unit[n - q - 1] >> (8 - r) & lower;
-                    }
-                    unit[n] = unit[n] ^ shifted;
-                }
-            });
+            for n in (2 * q + 1..16).rev() {
+                unit[n] = unit[n] ^ unit[n - q] << r & upper ^ unit[n - q - 1] >> (8 - r) & lower;
+            }
+            if q > 0 && q < 8 {
+                unit[2 * q] = unit[2 * q] ^ unit[q] << r & upper;
+            }
+            unit[q] = unit[q] ^ unit[0] << r & upper;
         }
     });
     // Substitute Y = 1 + X.
-    unroll!(n in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+    for byte in &mut unit {
         for (shift, mask) in [(1, 0x5555), (2, 0x3333), (4, 0x0f0f)] {
-            unit[n] = unit[n] ^ unit[n] >> shift & V::splat(mask);
+            *byte = *byte ^ *byte >> shift & V::splat(mask);
         }
-    });
+    }
     unroll!(distance in [1, 2, 4, 8] {
         for n in 0..16 {
             if n & distance == 0 {
