@@ -1,7 +1,10 @@
 // The one mode of the Virtex-6 block RAM that the netlists use: 512 words of 72 bits, simple dual
 // port, no output register. Yosys's own simulation library has only this cell's outline.
 module RAMB36E1 #(
-    parameter RAM_MODE = "", DOA_REG = 0, DOB_REG = 0, READ_WIDTH_A = 0, WRITE_WIDTH_B = 0
+    parameter RAM_MODE = "", DOA_REG = 0, DOB_REG = 0, READ_WIDTH_A = 0, WRITE_WIDTH_B = 0,
+    // These make no difference in this mode, short of a reset or a collision.
+    parameter READ_WIDTH_B = 0, WRITE_WIDTH_A = 0, WRITE_MODE_A = "", WRITE_MODE_B = "",
+    parameter SRVAL_A = 0, SRVAL_B = 0
 ) (
     input         CLKARDCLK, CLKBWRCLK, ENARDEN, ENBWREN,
     input         REGCEAREGCE, REGCEB, RSTRAMARSTRAM, RSTRAMB, RSTREGARSTREG, RSTREGB,
@@ -25,11 +28,20 @@ module RAMB36E1 #(
   wire [8:0] read_address = ADDRARDADDR[14:6], write_address = ADDRBWRADDR[14:6];
   wire writes = ENBWREN && |WEBWE;
 
-  // Writes to part of a word, resets and collisions all give unknown bits, which fail a test.
+  wire [63:0] data = {DIBDI, DIADI};
+  wire [7:0] parity = {DIPBDIP, DIPADIP};
+
+  integer i;
   always @(posedge CLKBWRCLK) begin
-    if (writes) words[write_address] <= &WEBWE ? {DIPBDIP, DIPADIP, DIBDI, DIADI} : 72'bx;
+    for (i = 0; i < 8; i = i + 1) begin
+      if (ENBWREN && WEBWE[i]) begin
+        words[write_address][8*i+:8] <= data[8*i+:8];
+        words[write_address][64+i]   <= parity[i];
+      end
+    end
   end
 
+  // A reset or a collision gives unknown bits, which fail a test.
   always @(posedge CLKARDCLK) begin
     if (ENARDEN) begin
       word <= RSTRAMARSTRAM || writes && read_address == write_address ? 72'bx :

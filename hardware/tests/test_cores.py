@@ -89,9 +89,11 @@ def test_netlist():
     cells, removed = re.subn(r"module RAMB36E1\b.*?endmodule", "", cells, flags=re.DOTALL)
     assert removed == 1
     (netlist.parent / "cells.v").write_text(cells)
-    on_icarus(
-        core, netlist.parent, "spring_core", [netlist, "cells.v", HARDWARE / "sim/ramb36e1.v"]
-    )
+    # The block RAM's model starts unknown, and takes no initial contents.
+    design = re.sub(r" *\.INITP?_\w+\(.*\),\n", "", netlist.read_text())
+    (netlist.parent / "design.v").write_text(design)
+    sources = ["design.v", "cells.v", HARDWARE / "sim/ramb36e1.v"]
+    on_icarus(core, netlist.parent, "spring_core", sources)
 
 
 @pytest.mark.parametrize(
