@@ -53,6 +53,7 @@ need_cross_rust() {
 built() {
   need_debian jq
   (cd "$ROOT" && cargo test -q --locked --no-run --message-format json) |
-    jq -er --arg name "$1" --arg kind "$2" 'select(.executable and .target.name == $name
-      and .target.kind[0] == $kind and .profile.test == ($kind == "test")).executable'
+    jq -r --arg name "$1" --arg kind "$2" 'select(.executable and .target.name == $name
+      and .target.kind[0] == $kind and .profile.test == ($kind == "test")).executable' |
+    grep . || { echo "cargo test builds no $2 called $1" >&2; return 1; }
 }

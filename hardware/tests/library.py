@@ -11,6 +11,9 @@ from flow.tools import HARDWARE, ROOT
 
 
 def build():
+    """The path of the command: $HAIRSPRING_COMMAND, or else a fresh build."""
+    if given := os.environ.get("HAIRSPRING_COMMAND"):
+        return given
     command = ["cargo", "build", "-q", "-p", "hairspring-cli", "--message-format=json"]
     output = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     paths = [json.loads(line).get("executable") for line in output.splitlines()]
