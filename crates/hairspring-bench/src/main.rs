@@ -27,7 +27,7 @@ use report::Results;
 
 /// Measures Hairspring beside OpenSSL, aws-lc and age, and prints Markdown tables.
 ///
-/// With no filter it measures everything, which takes about two minutes.
+/// With no filter it measures everything, which takes about three minutes.
 #[derive(Parser)]
 #[command(name = "hairspring-bench")]
 struct Options {

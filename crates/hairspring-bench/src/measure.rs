@@ -24,7 +24,7 @@ impl Effort {
     pub const FULL: Self = Self {
         sample: Duration::from_millis(2),
         rounds: 50,
-        least_samples: 5,
+        least_samples: 12,
     };
     /// For a few rows, while tuning.
     pub const BRIEF: Self = Self {
@@ -191,6 +191,6 @@ mod tests {
 
     #[test]
     fn a_slow_workload_joins_fewer_rounds() {
-        assert_eq!(measure(1_000_000_000).samples, 5);
+        assert_eq!(measure(1_000_000_000).samples, 12);
     }
 }

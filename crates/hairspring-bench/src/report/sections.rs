@@ -51,7 +51,7 @@ fn method(results: &Results) -> String {
     let sampling = match results.quick {
         true => "**This is a `--quick` run, whose figures mean little.**".into(),
         false => format!(
-            "Each figure is the best of up to {} samples of about 2 ms (5 or more, where one operation takes\n\
+            "Each figure is the best of up to {} samples of about 2 ms (12 or more, where one operation takes\n\
              longer), taken in turn with all the others. The median sample was typically {:.1}% slower.",
             results
                 .measurements
